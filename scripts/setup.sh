@@ -13,6 +13,8 @@ tool  cmake                    command:cmake
 tool  ninja-build              command:ninja
 tool  pkg-config               command:pkg-config
 tool  libjansson-dev           module:jansson
+tool  libelf-dev               module:libelf
+tool  libdw-dev                module:libdw
 bench gcc-arm-none-eabi        command:arm-none-eabi-gcc
 bench libnewlib-arm-none-eabi  arm:nano.specs
 bench picolibc-arm-none-eabi   arm:picolibc.specs
@@ -26,6 +28,7 @@ demo  gcc-arm-none-eabi        command:arm-none-eabi-gcc
 demo  libnewlib-arm-none-eabi  arm:nano.specs
 demo  qemu-system-arm          command:qemu-system-arm
 test  libcmocka-dev            module:cmocka
+test  gdb-multiarch            command:gdb-multiarch
 test  g++                      command:c++
 test  liblua5.4-dev            module:lua5.4
 test  libcjson-dev             module:libcjson
