@@ -12,6 +12,7 @@ add_executable(allot_tool
     byte_count.c command.c lab.c main.c replay.c
     engine/allocators.c engine/replay.c engine/unchecked_list.c
     lab/experiments.c lab/map.c lab/probe.c lab/run.c lab/sandbox.c lab/script.c lab/table.c
+    report/caveats.c
     report/flow.c report/lab_json.c report/lab_text.c
     report/number.c report/replay_json.c report/replay_text.c)
 set_target_properties(allot_tool PROPERTIES

@@ -107,7 +107,7 @@ static command_status run_file(const lab_options *options)
     }
     trace_log trace;
     trace_error error;
-    if (!trace_read_at_most(path, LAB_MAX_CALLS, &trace, &error)) {
+    if (!trace_read_script(path, LAB_MAX_CALLS, &trace, &error)) {
         trace_print_error(stderr, &error);
         return COMMAND_ERROR;
     }

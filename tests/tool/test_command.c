@@ -71,7 +71,7 @@ static void each_allocator_is_named_and_explained_in_its_own_terms(void **state)
 static void bad_input_exits_2_with_file_line_and_cause(void **state)
 {
     (void)state;
-    assert_error(replay("a 1 9000\n\nf 2\n"), "input.trace:3: free of ID 2");
+    assert_error(replay("a 1 9000\n\na 1 8\n"), "input.trace:3: alloc of ID 1");
     assert_error(RUN(ALLOT_TOOL, "replay", "absent", "--heap", "8K", "--json"),
                  "absent: No such file");
 }

@@ -180,9 +180,51 @@ static void an_impossible_event_is_refused(void **state)
 {
     (void)state;
     assert_refused("\na 7 8\na 0x7 8\n", 3, "alloc of ID 0x7, which is still live from line 2");
-    assert_refused("f 7\n", 1, "free of ID 7, which was never allocated");
-    assert_refused("a 7 8\nf 7\nf 7\n", 3, "free of ID 7");
-    assert_refused("a 7 8\nf 7\nr 7 8\n", 3, "realloc of ID 7");
+}
+
+static void a_capture_that_begins_mid_run_says_so(void **state)
+{
+    (void)state;
+    trace_log trace = read_text("a 1 8\nf 7\nr 8 24\nf 9\nf 8\n");
+    assert_int_equal(trace.event_count, 3);
+    assert_event(&trace.events[1], TRACE_ALLOC, 1, 24);
+    assert_int_equal(trace.caveats[TRACE_UNKNOWN_FREES].count, 2);
+    assert_int_equal(trace.caveats[TRACE_UNKNOWN_FREES].first_line, 2);
+    assert_int_equal(trace.caveats[TRACE_UNKNOWN_REALLOCS].count, 1);
+    trace_release(&trace);
+}
+
+static void a_recording_may_move_fail_lose_and_restart(void **state)
+{
+    (void)state;
+    const trace_record records[] = {
+        {TRACE_ALLOC, 8, .origin.id = 16},
+        {TRACE_REALLOC, 40, .origin.id = 32, .moved = true, .old_id = 16, .detail.site = 0x801},
+        {TRACE_REALLOC, 900, .origin = {.id = 32, .failed_on_target = true}},
+        {TRACE_ALLOC, 24, .origin.id = 32},
+    };
+    trace_builder builder = {.max_events = TRACE_MAX_EVENTS};
+    trace_error error;
+    trace_builder_note(&builder, TRACE_LOST_EVENTS, 5, 1);
+    for (size_t i = 0; i < COUNT_OF(records); i++) {
+        assert_true(trace_builder_add(&builder, &records[i], &error));
+    }
+    assert_true(trace_builder_restart(&builder, 9, &error));
+    trace_log trace = trace_builder_finish(&builder);
+
+    assert_int_equal(trace.event_count, 7);
+    assert_event(&trace.events[1], TRACE_REALLOC, 0, 40);
+    assert_event(&trace.events[2], TRACE_ALLOC, 1, 900);
+    assert_event(&trace.events[3], TRACE_FREE, 1, 900);
+    assert_event(&trace.events[4], TRACE_FREE, 0, 40);
+    assert_event(&trace.events[5], TRACE_ALLOC, 0, 24);
+    assert_event(&trace.events[6], TRACE_FREE, 0, 24);
+    assert_int_equal(trace_detail_of(&trace, 0).site, 0);
+    assert_int_equal(trace_detail_of(&trace, 1).site, 0x801);
+    assert_null(trace.times);
+    assert_int_equal(trace.caveats[TRACE_FAILED_REQUESTS].count, 1);
+    assert_int_equal(trace.caveats[TRACE_MISSED_FREES].count, 1);
+    trace_release(&trace);
 }
 
 static void a_file_that_is_no_trace_is_refused(void **state)
@@ -239,6 +281,7 @@ static void an_event_past_the_limit_is_refused(void **state)
     trace_error error;
     assert_false(trace_builder_add(&builder, &record, &error));
     assert_contains(error.cause, "limit of 50000000 events");
+    trace_builder_finish(&builder);
 }
 
 int main(void)
@@ -251,6 +294,8 @@ int main(void)
         cmocka_unit_test(a_shipped_trace_has_the_peak_that_its_header_states),
         cmocka_unit_test(a_malformed_line_is_refused_with_its_cause),
         cmocka_unit_test(an_impossible_event_is_refused),
+        cmocka_unit_test(a_capture_that_begins_mid_run_says_so),
+        cmocka_unit_test(a_recording_may_move_fail_lose_and_restart),
         cmocka_unit_test(a_file_that_is_no_trace_is_refused),
         cmocka_unit_test(text_from_the_file_is_escaped_and_cut_short),
         cmocka_unit_test(a_line_may_reach_its_limit_but_not_pass_it),

@@ -1,3 +1,4 @@
+#include "report/caveats.h"
 #include "report/json.h"
 #include "report/replay.h"
 
@@ -56,6 +57,7 @@ bool report_replay_json(FILE *out, const trace_log *trace, const replay_result *
         set_count(root, "refused_zero_requests", result->refused_zeros) &&
         (result->kind->search_lengths == NULL ||
          set_count(root, "longest_search", result->longest_search)) &&
-        (fits ? describe_fit(root, trace, result) : describe_failure(root, trace, result));
+        (fits ? describe_fit(root, trace, result) : describe_failure(root, trace, result)) &&
+        set(root, "caveats", report_caveats_json(trace));
     return write_json(out, if_complete(root, complete));
 }

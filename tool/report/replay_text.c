@@ -1,3 +1,4 @@
+#include "report/caveats.h"
 #include "report/number.h"
 #include "report/replay.h"
 
@@ -122,4 +123,5 @@ void report_replay_text(FILE *out, const trace_log *trace, const replay_result *
                 "call the malloc-failed hook for each.\n",
                 counted(result->refused_zeros, "request").text);
     }
+    report_caveats_text(out, trace);
 }

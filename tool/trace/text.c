@@ -3,13 +3,11 @@
 #include "trace/error.h"
 #include "trace/syntax.h"
 
-#include <errno.h>
 #include <string.h>
 
 typedef struct line_reader {
-    FILE *file;
-    uint64_t file_bytes; ///< Read so far.
-    uint32_t number;     ///< Of the line in `text`.
+    trace_input *input;
+    uint32_t number; ///< Of the line in `text`.
     bool at_end;
     char text[TRACE_MAX_LINE_BYTES + 1];
 } line_reader;
@@ -17,11 +15,11 @@ typedef struct line_reader {
 /// Reads up to LF, CRLF, CR or the end of the file.
 static bool read_line(line_reader *reader, trace_error *error)
 {
-    FILE *file = reader->file;
+    trace_input *input = reader->input;
     reader->number++;
     size_t length = 0;
-    int byte = getc_unlocked(file);
-    for (; byte != '\n' && byte != '\r' && byte != EOF; byte = getc_unlocked(file)) {
+    int byte = trace_input_take(input);
+    for (; byte != '\n' && byte != '\r' && byte != EOF; byte = trace_input_take(input)) {
         if (byte == '\0') {
             return TRACE_FAIL(error, reader->number,
                               "a NUL byte: the file is binary or UTF-16; save it as UTF-8 text");
@@ -35,15 +33,12 @@ static bool read_line(line_reader *reader, trace_error *error)
     }
     reader->text[length] = '\0';
     reader->at_end = byte == EOF;
-    reader->file_bytes += length + (reader->at_end ? 0 : 1);
 
-    if (byte == '\r' && (byte = getc_unlocked(file)) != '\n') {
-        ungetc(byte, file);
+    const trace_bytes next = trace_input_peek(input, 1);
+    if (byte == '\r' && next.count > 0 && next.at[0] == '\n') {
+        trace_input_skip(input, 1);
     }
-    if (byte == EOF && ferror(file)) {
-        return TRACE_FAIL(error, 0, "%s", strerror(errno));
-    }
-    return trace_check_file_bytes(reader->file_bytes, error);
+    return true;
 }
 
 /// On any line, since files that each start with a mark get joined.
@@ -53,9 +48,9 @@ static const char *skip_byte_order_mark(const char *text)
     return strncmp(text, mark, sizeof mark - 1) == 0 ? text + sizeof mark - 1 : text;
 }
 
-bool trace_read_text(FILE *file, trace_builder *builder, trace_error *error)
+bool trace_read_text(trace_input *input, trace_builder *builder, trace_error *error)
 {
-    line_reader reader = {.file = file};
+    line_reader reader = {.input = input};
     while (!reader.at_end) {
         if (!read_line(&reader, error)) {
             return false;

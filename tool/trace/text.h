@@ -3,8 +3,9 @@
 #define ALLOT_TOOL_TRACE_TEXT_H
 
 #include "trace/builder.h"
+#include "trace/input.h"
 
-/// Gives `builder` every event in `file`. Stops at the first error.
-bool trace_read_text(FILE *file, trace_builder *builder, trace_error *error);
+/// Gives `builder` every event in `input`. Stops at the first error.
+bool trace_read_text(trace_input *input, trace_builder *builder, trace_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "trace/builder.h"
 #include "trace/error.h"
+#include "trace/input.h"
 #include "trace/text.h"
 
 #include <errno.h>
@@ -9,7 +10,32 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool read_file(FILE *file, uint32_t max_events, trace_log *trace, trace_error *error)
+typedef struct trace_format {
+    /// Is given the first TRACE_INPUT_BYTES of the file, or all of a shorter one.
+    bool (*recognises)(trace_bytes head);
+    /// Gives `builder` every event of `input`, which is at its start. Stops at the first error.
+    bool (*read)(trace_input *input, trace_builder *builder, trace_error *error);
+} trace_format;
+
+/// The first that recognises a file reads it. The last takes whatever is left.
+static const trace_format formats[] = {
+    {NULL, trace_read_text},
+};
+
+static bool read_events(FILE *file, trace_builder *builder, trace_error *error)
+{
+    trace_input input = {.file = file};
+    const trace_bytes head = trace_input_peek(&input, TRACE_INPUT_BYTES);
+    const trace_format *format = formats;
+    while (format->recognises != NULL && !format->recognises(head)) {
+        format++;
+    }
+    const bool read = format->read(&input, builder, error);
+    // A reader takes a failed input for one that ends, so this is the truer cause.
+    return trace_input_check(&input, error) && read;
+}
+
+static bool read_file(FILE *file, trace_builder *builder, trace_log *trace, trace_error *error)
 {
     // A pipe has no size, and is measured as it is read.
     struct stat status;
@@ -18,9 +44,9 @@ static bool read_file(FILE *file, uint32_t max_events, trace_log *trace, trace_e
         return false;
     }
 
-    trace_builder builder = {.trace.name = error->name, .max_events = max_events};
-    const bool read = trace_read_text(file, &builder, error);
-    *trace = trace_builder_finish(&builder);
+    builder->trace.name = error->name;
+    const bool read = read_events(file, builder, error);
+    *trace = trace_builder_finish(builder);
     if (read && trace->event_count > 0) {
         return true;
     }
@@ -28,32 +54,44 @@ static bool read_file(FILE *file, uint32_t max_events, trace_log *trace, trace_e
     return read && TRACE_FAIL(error, 0, "the trace has no events");
 }
 
-bool trace_read_at_most(const char *path, uint32_t max_events, trace_log *trace, trace_error *error)
+static bool read_path(const char *path, trace_builder *builder, trace_log *trace,
+                      trace_error *error)
 {
     const bool is_stdin = strcmp(path, "-") == 0;
     *trace = (trace_log){0};
     *error = (trace_error){.name = is_stdin ? "standard input" : path};
     if (is_stdin) {
-        return read_file(stdin, max_events, trace, error);
+        return read_file(stdin, builder, trace, error);
     }
 
     FILE *file = fopen(path, "rb");
     if (file == NULL) {
         return TRACE_FAIL(error, 0, "%s", strerror(errno));
     }
-    const bool read = read_file(file, max_events, trace, error);
+    const bool read = read_file(file, builder, trace, error);
     fclose(file);
     return read;
 }
 
 bool trace_read(const char *path, trace_log *trace, trace_error *error)
 {
-    return trace_read_at_most(path, TRACE_MAX_EVENTS, trace, error);
+    trace_builder builder = {.max_events = TRACE_MAX_EVENTS};
+    return read_path(path, &builder, trace, error);
+}
+
+bool trace_read_script(const char *path, uint32_t max_events, trace_log *trace, trace_error *error)
+{
+    trace_builder builder = {.max_events = max_events, .is_script = true};
+    return read_path(path, &builder, trace, error);
 }
 
 void trace_release(trace_log *trace)
 {
     free(trace->events);
     free(trace->origins);
+    free(trace->sites);
+    free(trace->times);
+    free(trace->alignments);
+    free(trace->owners);
     *trace = (trace_log){0};
 }

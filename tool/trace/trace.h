@@ -27,10 +27,53 @@ typedef struct trace_event {
 
 /// Where an event came from. Only messages need this, so it is kept apart from the events.
 typedef struct trace_origin {
-    uint64_t id;
-    uint32_t line; ///< From 1.
+    uint64_t id;   ///< The block's ID after the event: a realloc may change it.
+    uint32_t line; ///< From 1. In a binary format, the number of the record.
     bool id_is_hex;
+    /// A request that got NULL on the target is an alloc and, at once, a free, both with this set.
+    /// So a heap fits the trace only if it would have served that request too.
+    bool failed_on_target;
 } trace_origin;
+
+/// What only some traces say of an event. Each is 0 if not known.
+typedef struct trace_detail {
+    uint64_t site;      ///< The call's return address, as the target saw it.
+    uint64_t time;      ///< In the target's own ticks.
+    uint32_t alignment; ///< A power of two, if the request named one.
+    uint8_t owner;
+} trace_detail;
+
+/// What a trace says of the program that it was taken from. Each is 0 if not known.
+typedef struct trace_target {
+    uint32_t pointer_bytes;
+    uint32_t alignment; ///< Of a request that names none.
+    bool has_check_level;
+    uint32_t check_level; ///< ALLOT_CHECKS.
+    uint64_t heap_address;
+    uint64_t heap_bytes;
+    uint64_t load_address; ///< A site less this is an address in the ELF file.
+    uint64_t ticks_per_second;
+    bool ids_are_addresses; ///< An origin's ID is the address that the target gave the block.
+} trace_target;
+
+/// The ways in which a trace can be less than the whole story. Each is a count of:
+typedef enum trace_caveat_kind {
+    TRACE_UNKNOWN_FREES,    ///< Frees of blocks that are not live. They are left out.
+    TRACE_UNKNOWN_REALLOCS, ///< Reallocs of such blocks. They become allocs.
+    TRACE_LOST_EVENTS,      ///< Events that the capture says it lost.
+    TRACE_DAMAGED_BYTES,    ///< Bytes skipped to find the next event.
+    TRACE_MISSED_FREES,     ///< Allocs of a live ID after a loss. A free is put before each.
+    TRACE_CUT_SHORT,        ///< 1 if the capture ends part of the way through.
+    TRACE_RESTARTS,         ///< Times that the target began again. Each frees every block.
+    TRACE_FAILED_REQUESTS,  ///< Requests that got NULL on the target.
+    TRACE_CHATTER_LINES,    ///< Lines of a log that hold no event.
+    TRACE_CAVEAT_KINDS,
+} trace_caveat_kind;
+
+typedef struct trace_caveat {
+    uint64_t count;
+    uint32_t first_line;
+} trace_caveat;
 
 typedef struct trace_log {
     const char *name;         ///< The path that trace_read was given, or "standard input".
@@ -40,7 +83,34 @@ typedef struct trace_log {
     size_t slot_count;        ///< The most blocks that are live at once.
     uint64_t peak_live_bytes; ///< The most requested bytes that are live at once.
     size_t peak_event;        ///< The index of the first event that leaves that many live.
+
+    /// The fields of trace_detail, one for each event. Each is NULL if it would be all 0.
+    uint64_t *sites;
+    uint64_t *times;
+    uint32_t *alignments;
+    uint8_t *owners;
+
+    bool is_binary; ///< It has records, not lines.
+    trace_target target;
+    trace_caveat caveats[TRACE_CAVEAT_KINDS];
 } trace_log;
+
+static inline trace_detail trace_detail_of(const trace_log *trace, size_t event)
+{
+    const trace_detail detail = {
+        .site = trace->sites == NULL ? 0 : trace->sites[event],
+        .time = trace->times == NULL ? 0 : trace->times[event],
+        .alignment = trace->alignments == NULL ? 0 : trace->alignments[event],
+        .owner = trace->owners == NULL ? 0 : trace->owners[event],
+    };
+    return detail;
+}
+
+/// What an origin's `line` counts, for messages.
+static inline const char *trace_line_noun(const trace_log *trace)
+{
+    return trace->is_binary ? "record" : "line";
+}
 
 typedef struct trace_error {
     const char *name; ///< As in trace_log.
@@ -54,9 +124,9 @@ typedef struct trace_error {
 /// Time: linear in the file.
 bool trace_read(const char *path, trace_log *trace, trace_error *error);
 
-/// As trace_read, but fails as soon as it meets more than `max_events`.
-bool trace_read_at_most(const char *path, uint32_t max_events, trace_log *trace,
-                        trace_error *error);
+/// As trace_read, for calls that someone has typed: fails as soon as it meets more than
+/// `max_events`, or anything that would be a caveat.
+bool trace_read_script(const char *path, uint32_t max_events, trace_log *trace, trace_error *error);
 
 void trace_release(trace_log *trace);
 

@@ -1,0 +1,52 @@
+/// The bytes of a file or a pipe, with room to look ahead.
+#ifndef ALLOT_TOOL_TRACE_INPUT_H
+#define ALLOT_TOOL_TRACE_INPUT_H
+
+#include "trace/trace.h"
+
+#define TRACE_INPUT_BYTES 65536U
+
+typedef struct trace_bytes {
+    const uint8_t *at;
+    size_t count;
+} trace_bytes;
+
+/// Starts as all zero, but for its file. After a read error, or past the limit on a file's size, it
+/// seems to end, and trace_input_check says why.
+typedef struct trace_input {
+    FILE *file;
+    uint64_t read_bytes;
+    int error_number;
+    bool has_ended; ///< The file has nothing more for the buffer.
+    size_t next;    ///< The buffer holds unread bytes from here up to `end`.
+    size_t end;
+    uint8_t buffer[TRACE_INPUT_BYTES];
+} trace_input;
+
+void trace_input_refill(trace_input *input);
+
+/// The bytes that come next, valid until the next peek or take. Fewer than `wanted`, which is at
+/// most TRACE_INPUT_BYTES, only if there are no more.
+static inline trace_bytes trace_input_peek(trace_input *input, size_t wanted)
+{
+    if (input->end - input->next < wanted && !input->has_ended) {
+        trace_input_refill(input);
+    }
+    return (trace_bytes){input->buffer + input->next, input->end - input->next};
+}
+
+/// Passes `count` of the bytes that the last peek gave.
+static inline void trace_input_skip(trace_input *input, size_t count)
+{
+    input->next += count;
+}
+
+/// The next byte, or EOF.
+static inline int trace_input_take(trace_input *input)
+{
+    return trace_input_peek(input, 1).count == 0 ? EOF : input->buffer[input->next++];
+}
+
+bool trace_input_check(const trace_input *input, trace_error *error);
+
+#endif
