@@ -29,6 +29,7 @@ demo  libnewlib-arm-none-eabi  arm:nano.specs
 demo  qemu-system-arm          command:qemu-system-arm
 test  libcmocka-dev            module:cmocka
 test  gdb-multiarch            command:gdb-multiarch
+test  chromium                 command:chromium
 test  g++                      command:c++
 test  liblua5.4-dev            module:lua5.4
 test  libcjson-dev             module:libcjson
