@@ -16,6 +16,15 @@ ALLOT_BEGIN_DECLARATIONS
 /// Any allocator's handle, converted.
 typedef struct allot_instance allot_instance;
 
+/// See allot/check.h.
+typedef struct allot_check_cursor allot_check_cursor;
+
+typedef enum allot_check_status {
+    ALLOT_CHECK_MORE,    ///< The pass has more to do.
+    ALLOT_CHECK_SOUND,   ///< The pass has ended, and all was sound.
+    ALLOT_CHECK_DAMAGED, ///< The pass has ended, and the cursor says where the damage is.
+} allot_check_status;
+
 /// What an allocator provides. Alignments are powers of two, and blocks are never NULL.
 typedef struct allot_operations {
     void *(*alloc)(allot_instance *self, size_t alignment, size_t bytes);
@@ -27,6 +36,9 @@ typedef struct allot_operations {
     size_t (*usable_size)(allot_instance *self, const void *block);
     allot_stats (*stats)(allot_instance *self);
     bool (*walk)(allot_instance *self, allot_visitor *visit, void *context);
+    /// One unit of allot_check_step. The cursor's `place` is all zero at a pass's first. NULL if
+    /// there is nothing to verify.
+    allot_check_status (*check)(allot_instance *self, allot_check_cursor *cursor);
 } allot_operations;
 
 /// Passed by value. It stays valid as long as the allocator does.

@@ -110,13 +110,12 @@ void allot_heap_reset_low_water(allot_heap *heap);
 /// be used meanwhile, by the visitor too: each block that stays live throughout is seen exactly
 /// once. Returns false if the walk ended at damage.
 ///
-/// Time: linear in the blocks; the lock is held for two blocks at a time. It passes over its region
-///       again whenever the used blocks just before and after its place are both freed in one
-///       pause.
+/// Time: linear in the blocks; the lock is held for a few at a time. It passes over blocks again
+///       when those just behind its place are freed meanwhile.
 bool allot_heap_walk(allot_heap *heap, allot_visitor *visit, void *context);
 
 /// Verifies every header and free list, at any ALLOT_CHECKS. Returns false on damage, and
-/// does not call allot_on_fault.
+/// does not call allot_on_fault. allot_check_step does the same in steps, and says where.
 ///
 /// Time: as allot_heap_walk.
 bool allot_heap_check(allot_heap *heap);

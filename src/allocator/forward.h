@@ -2,7 +2,7 @@
 #ifndef ALLOT_ALLOCATOR_FORWARD_H
 #define ALLOT_ALLOCATOR_FORWARD_H
 
-#include "base/compiler.h"
+#include "allocator/check.h"
 
 #include <allot/allocator.h>
 
@@ -25,6 +25,14 @@
                                               void *context)                                       \
     {                                                                                              \
         return allot_##kind##_walk((allot_##kind *)self, visit, context);                          \
+    }
+
+/// For an allot_KIND_check_unit that takes a visitor.
+#define FORWARD_CHECK(kind)                                                                        \
+    ALLOT_FUNCTION static allot_check_status kind##_check_op(allot_instance *self,                 \
+                                                             allot_check_cursor *cursor)           \
+    {                                                                                              \
+        return allot_##kind##_check_unit((allot_##kind *)self, cursor, NULL, NULL);                \
     }
 
 #endif

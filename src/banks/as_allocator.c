@@ -16,6 +16,7 @@ ALLOT_FUNCTION static void *banks_realloc_op(allot_instance *self, void *block, 
 
 FORWARD_FREE_AND_USABLE_SIZE(banks)
 FORWARD_STATS_AND_WALK(banks)
+FORWARD_CHECK(banks)
 
 ALLOT_FUNCTION allot_allocator allot_banks_as_allocator(allot_banks *banks)
 {
@@ -26,6 +27,7 @@ ALLOT_FUNCTION allot_allocator allot_banks_as_allocator(allot_banks *banks)
         .usable_size = banks_usable_size_op,
         .stats = banks_stats_op,
         .walk = banks_walk_op,
+        .check = banks_check_op,
     };
     return (allot_allocator){.operations = &operations, .self = (allot_instance *)banks};
 }

@@ -101,7 +101,7 @@
 #endif
 #endif
 #if !ALLOT_PLAIN_C && (defined(__SANITIZE_THREAD__) || defined(ALLOT_WATCHED_FOR_RACES))
-#define ALLOT_PEEKING ALLOT_APART __attribute__((no_sanitize("thread"), flatten))
+#define ALLOT_PEEKING ALLOT_APART __attribute__((no_sanitize("thread"), flatten, unused))
 #else
 #define ALLOT_PEEKING ALLOT_INLINE
 #endif

@@ -18,6 +18,7 @@ ALLOT_FUNCTION static void *heap_realloc_op(allot_instance *self, void *block, s
 
 FORWARD_FREE_AND_USABLE_SIZE(heap)
 FORWARD_STATS_AND_WALK(heap)
+FORWARD_CHECK(heap)
 
 ALLOT_FUNCTION allot_allocator allot_heap_as_allocator(allot_heap *heap)
 {
@@ -28,6 +29,7 @@ ALLOT_FUNCTION allot_allocator allot_heap_as_allocator(allot_heap *heap)
         .usable_size = heap_usable_size_op,
         .stats = heap_stats_op,
         .walk = heap_walk_op,
+        .check = heap_check_op,
     };
     return (allot_allocator){.operations = &operations, .self = (allot_instance *)heap};
 }

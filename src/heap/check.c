@@ -1,42 +1,31 @@
+// A pass verifies the state, then the list heads, then the blocks.
+//
+// A link also looks wrong when it leads to a block whose header was overwritten. So a complaint
+// about a link waits in the cursor until the pass ends, in case something nearer the cause is
+// found.
+#include "allocator/check.h"
 #include "heap/counts.h"
+#include "heap/trail.h"
 #include "heap/verify.h"
 
-typedef struct heap_census {
-    allot_heap *heap;
-    size_t block_bytes;
-    size_t free_bytes;
-    bool has_bad_links;
-} heap_census;
+enum {
+    HEADS_IN_A_UNIT = 4,
+};
 
-/// Only a used block after it vouches for a footer: a block that grew may hold a stale one.
-ALLOT_PEEKING bool hole_is_there(const allot_heap *heap, heap_ref start, heap_ref end)
-{
-    heap_ref unused = 0;
-    return *header_at(heap, start) == end && *footer_before(heap, end) == start &&
-           is_used_block(heap, span_around(heap, end), end, TAG_USED_AFTER_FREE, &unused);
-}
+typedef enum link_complaint {
+    LINKS_ARE_SOUND,
+    LINK_IS_NOT_RETURNED, ///< Either end may be the damaged one.
+    LINK_LEADS_NOWHERE,
+} link_complaint;
 
-/// Whether a hole that the walk has shown has sound links, or is no longer there.
-ALLOT_INLINE bool hole_is_linked(allot_heap *heap, const allot_block *hole)
-{
-    const heap_ref start = start_of(heap, hole->address);
-    const heap_ref end = start + (uint32_t)hole->total_bytes;
-    const allot_lock_key key = allot_lock_enter(&state_of(heap)->lock);
-    const bool is_sound = !hole_is_there(heap, start, end) || links_are_sound(heap, start, end);
-    allot_lock_leave(&state_of(heap)->lock, key);
-    return is_sound;
-}
+typedef struct heap_pass {
+    uint32_t state_units; ///< Those done: one for the summaries, then the list heads'.
+    uint32_t free_bytes;
+    uint32_t complaint; ///< The worst link_complaint so far. The cursor says where.
+    heap_trail trail;
+} heap_pass;
 
-ALLOT_FUNCTION static bool count_heap_block(const allot_block *block, void *context)
-{
-    heap_census *const census = context;
-    census->block_bytes += block->total_bytes;
-    if (!block->used) {
-        census->free_bytes += block->total_bytes;
-        census->has_bad_links = !hole_is_linked(census->heap, block);
-    }
-    return !census->has_bad_links;
-}
+CHECK_PLACE(heap_pass)
 
 /// Whether a list's head and its bit in the map agree, and lead to a block of its class.
 ALLOT_INLINE bool list_head_is_sound(const allot_heap *heap, uint32_t number)
@@ -91,26 +80,109 @@ ALLOT_INLINE bool summaries_are_sound(const allot_heap *heap)
            longest == state->longest_request + HEADER_BYTES;
 }
 
-ALLOT_FUNCTION bool allot_heap_check(allot_heap *heap)
+ALLOT_INLINE void complain_of_link(allot_check_cursor *cursor, link_complaint complaint,
+                                   const void *damage, const void *culprit)
+{
+    if (complaint > heap_pass_in(cursor)->complaint) {
+        heap_pass_in(cursor)->complaint = complaint;
+        (void)check_found(cursor, damage, culprit);
+    }
+}
+
+ALLOT_INLINE allot_check_status check_heap_state(const allot_heap *heap, allot_check_cursor *cursor)
+{
+    const uint32_t unit = heap_pass_in(cursor)->state_units++;
+    if (unit == 0) {
+        return summaries_are_sound(heap) ? ALLOT_CHECK_MORE : check_found(cursor, heap, NULL);
+    }
+    for (uint32_t number = (unit - 1U) * HEADS_IN_A_UNIT; number < unit * HEADS_IN_A_UNIT;
+         number++) {
+        if (!list_head_is_sound(heap, number)) {
+            complain_of_link(cursor, LINK_IS_NOT_RETURNED, heap, NULL);
+        }
+    }
+    return ALLOT_CHECK_MORE;
+}
+
+ALLOT_INLINE const void *block_before_stride(const allot_heap *heap, const heap_stride *stride)
+{
+    return stride->before == 0 ? NULL : payload_at(heap, stride->before);
+}
+
+/// For a listed block whose links are not sound.
+ALLOT_COLD static void complain_of_hole(const allot_heap *heap, allot_check_cursor *cursor,
+                                        const heap_stride *stride)
+{
+    const uint32_t number = list_number(class_of(stride->start - stride->hole));
+    const uint32_t previous = *previous_before(heap, stride->start);
+    const heap_ref next = *next_before(heap, stride->start);
+    const bool lead_to_blocks = (previous == number || belongs_on_list(heap, previous, number)) &&
+                                (next == handle_ref(heap) || belongs_on_list(heap, next, number));
+    complain_of_link(cursor, lead_to_blocks ? LINK_IS_NOT_RETURNED : LINK_LEADS_NOWHERE,
+                     payload_at(heap, stride->hole), block_before_stride(heap, stride));
+}
+
+ALLOT_INLINE allot_check_status end_heap_pass(const allot_heap *heap, allot_check_cursor *cursor)
+{
+    const heap_pass *const pass = heap_pass_in(cursor);
+    if (pass->complaint != LINKS_ARE_SOUND) {
+        return ALLOT_CHECK_DAMAGED;
+    }
+    // The heap does not count its changes, so only a pass that nothing could disturb can add up.
+    const bool adds_up = ALLOT_PORT_LOCKS || cursor->was_paused ||
+                         pass->free_bytes == gauge_free_bytes(&state_of(heap)->gauge);
+    return adds_up ? ALLOT_CHECK_SOUND : check_found(cursor, heap, NULL);
+}
+
+ALLOT_INLINE allot_check_status check_heap_stride(const allot_heap *heap,
+                                                  allot_check_cursor *cursor, heap_stride *stride)
+{
+    heap_pass *const pass = heap_pass_in(cursor);
+    const stride_outcome outcome = allot_heap_take_stride(heap, &pass->trail, stride);
+    if (outcome == STRIDE_ENDED) {
+        return end_heap_pass(heap, cursor);
+    }
+    const uint32_t hole_bytes = stride->start - stride->hole;
+    if (outcome == STRIDE_MET_DAMAGE) {
+        return check_found(cursor, payload_at(heap, stride->start),
+                           hole_bytes == 0 ? block_before_stride(heap, stride) : NULL);
+    }
+    if (hole_bytes > SLIVER_BYTES && !links_are_sound(heap, stride->hole, stride->start)) {
+        complain_of_hole(heap, cursor, stride);
+    }
+    pass->free_bytes += hole_bytes;
+    return ALLOT_CHECK_MORE;
+}
+
+ALLOT_FUNCTION allot_check_status allot_heap_check_unit(allot_heap *heap,
+                                                        allot_check_cursor *cursor,
+                                                        allot_visitor *visit, void *context)
 {
     heap_state *const state = state_of(heap);
     // First of all, since an overrun from below reaches the stamp before the lock or any link.
     if (!stamp_is_sound(&state->stamp, heap, HEAP_MAGIC, HEAP_FORMAT_VERSION)) {
-        return false;
+        return check_found(cursor, heap, NULL);
     }
-    allot_lock_key key = allot_lock_enter(&state->lock);
-    bool is_sound = summaries_are_sound(heap);
+    heap_pass *const pass = heap_pass_in(cursor);
+    heap_stride stride = {0};
+    const allot_lock_key key = allot_lock_enter(&state->lock);
+    const allot_check_status status = pass->state_units <= LIST_COUNT / HEADS_IN_A_UNIT
+                                          ? check_heap_state(heap, cursor)
+                                          : check_heap_stride(heap, cursor, &stride);
     allot_lock_leave(&state->lock, key);
-    for (uint32_t number = 0; is_sound && number < LIST_COUNT; number++) {
-        key = allot_lock_enter(&state->lock);
-        is_sound = list_head_is_sound(heap, number);
-        allot_lock_leave(&state->lock, key);
+    if (status != ALLOT_CHECK_MORE) {
+        return status;
     }
-    heap_census census = {.heap = heap};
-    if (!is_sound || !allot_heap_walk(heap, count_heap_block, &census) || census.has_bad_links) {
-        return false;
-    }
-    // Where there is a lock, others may have moved the counts during the walk.
-    return ALLOT_PORT_LOCKS || (census.block_bytes == state->block_bytes &&
-                                census.free_bytes == gauge_free_bytes(&state->gauge));
+    const void *const refused = allot_heap_show_stride(heap, &pass->trail, &stride, visit, context);
+    return refused == NULL ? ALLOT_CHECK_MORE : check_found(cursor, refused, NULL);
+}
+
+ALLOT_FUNCTION bool allot_heap_check(allot_heap *heap)
+{
+    allot_check_cursor cursor = {0};
+    allot_check_status status;
+    do {
+        status = allot_heap_check_unit(heap, &cursor, NULL, NULL);
+    } while (status == ALLOT_CHECK_MORE);
+    return status == ALLOT_CHECK_SOUND;
 }

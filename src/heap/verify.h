@@ -69,4 +69,15 @@ ALLOT_STEP bool is_used_block(const allot_heap *heap, heap_span span, heap_ref s
     return start == end_marker_of(span) ? *end == start : is_extent(span, start, *end);
 }
 
+/// Whether a free block that was seen at `start` before the lock was taken is still there. If so,
+/// sets `*end`. One that was merged meanwhile may have kept its header and footer, but not the used
+/// block after it.
+ALLOT_PEEKING bool hole_is_there(const allot_heap *heap, heap_ref start, heap_ref *end)
+{
+    const heap_span span = span_around(heap, start);
+    heap_ref beyond = 0;
+    return is_free_block(heap, span, start, end) &&
+           is_used_block(heap, span, *end, TAG_USED_AFTER_FREE, &beyond);
+}
+
 #endif

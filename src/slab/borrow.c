@@ -65,12 +65,7 @@ ALLOT_FUNCTION static bool slab_offer_block(const allot_block *block, void *cont
         return true;
     }
     const allot_lock_key key = allot_lock_enter(&state_of(heap)->lock);
-    const heap_span span = span_around(heap, found.start);
-    heap_ref beyond = 0;
-    // A block that was merged meanwhile may have kept its header and footer, but not its neighbour.
-    if (is_free_block(heap, span, found.start, &found.end) &&
-        is_used_block(heap, span, found.end, TAG_USED_AFTER_FREE, &beyond) &&
-        slab_loan_fits(loan, found)) {
+    if (hole_is_there(heap, found.start, &found.end) && slab_loan_fits(loan, found)) {
         slab_settle_loan(loan, found, key);
         return false;
     }

@@ -1,0 +1,168 @@
+#include "heap/trail.h"
+
+#include "heap/counts.h"
+#include "heap/verify.h"
+
+enum {
+    /// The list heads that one stride looks at.
+    TRAIL_HEADS = 8,
+};
+
+/// Other data pass for the header only if they match 31 of its bits.
+ALLOT_PEEKING bool anchor_holds(const allot_heap *heap, trail_anchor anchor)
+{
+    return (read_used(heap, anchor.start) | TAG_SLIVER) ==
+           anchor.end - anchor.start + TAG_USED_AFTER_FREE;
+}
+
+/// The anchor to forget when there are too many. Any that is gone will be met in turn. Among the
+/// others, each is chosen half as often as the next newer, so that they lie ever further apart.
+ALLOT_INLINE uint32_t spare_anchor(const allot_heap *heap, const heap_trail *trail)
+{
+    const uint32_t in_turn = trail->strides % 8U;
+    if (in_turn < TRAIL_ANCHORS && !anchor_holds(heap, trail->anchors[in_turn])) {
+        return in_turn;
+    }
+    return TRAIL_ANCHORS - 2U - trailing_zeros(trail->strides | 1U << (TRAIL_ANCHORS - 2U));
+}
+
+ALLOT_APART void add_anchor(const allot_heap *heap, heap_trail *trail, heap_ref start, heap_ref end)
+{
+    if (trail->anchor_count == TRAIL_ANCHORS) {
+        trail->anchor_count--;
+        // Field by field, or compilers would call memmove.
+        for (uint32_t i = spare_anchor(heap, trail); i < TRAIL_ANCHORS - 1U; i++) {
+            trail->anchors[i].start = opaque(trail->anchors[i + 1U].start);
+            trail->anchors[i].end = trail->anchors[i + 1U].end;
+        }
+    }
+    trail->anchors[trail->anchor_count++] = (trail_anchor){start, end};
+}
+
+/// The last anchor that holds. If none does, one that starts at 0 and ends at the first block.
+ALLOT_INLINE trail_anchor last_anchor(const allot_heap *heap, heap_trail *trail)
+{
+    for (; trail->anchor_count != 0; trail->anchor_count--) {
+        if (anchor_holds(heap, trail->anchors[trail->anchor_count - 1U])) {
+            return trail->anchors[trail->anchor_count - 1U];
+        }
+    }
+    return (trail_anchor){.start = 0, .end = first_block_of(heap, trail->span)};
+}
+
+/// Looks among a few list heads for a block to go on from, after `from` and among those shown.
+ALLOT_INLINE trail_anchor catch_up(const allot_heap *heap, heap_trail *trail, trail_anchor from)
+{
+    const uint32_t first = trail->strides * TRAIL_HEADS % LIST_COUNT;
+    const uint32_t lists = list_count(heap);
+    const uint32_t limit = first + TRAIL_HEADS < lists ? first + TRAIL_HEADS : lists;
+    trail_anchor best = {.start = from.end};
+    for (uint32_t number = first == 0 ? COUNTING_HEADS : first; number < limit; number++) {
+        const heap_ref head = *list_head(heap, number);
+        if (head > best.start && head < trail->unseen && head != trail->doubted) {
+            best.start = head;
+        }
+    }
+    if (best.start == from.end || !can_start_at(trail->span, best.start) ||
+        !is_used_block(heap, trail->span, best.start, TAG_USED_AFTER_FREE, &best.end)) {
+        return from;
+    }
+    add_anchor(heap, trail, best.start, best.end);
+    return best;
+}
+
+/// Reads the stride after the used block from `before` to `hole`. False on damage.
+ALLOT_APART bool read_stride(const allot_heap *heap, const heap_trail *trail, trail_anchor from,
+                             heap_stride *stride)
+{
+    heap_ref end = 0;
+    const bool has_hole = is_free_block(heap, trail->span, from.end, &end);
+    const heap_ref start = has_hole ? end : from.end;
+    const bool is_sound =
+        is_used_block(heap, trail->span, start, has_hole ? TAG_USED_AFTER_FREE : TAG_USED, &end);
+    *stride = (heap_stride){
+        .before = from.start, .hole = from.end, .start = start, .end = is_sound ? end : start};
+    return is_sound;
+}
+
+/// Regions may be added meanwhile, so their numbers would not do.
+ALLOT_INLINE bool enter_next_region(const allot_heap *heap, heap_trail *trail)
+{
+    for (uint32_t i = 0; i < state_of(heap)->region_count && i < ALLOT_HEAP_MAX_REGIONS; i++) {
+        const heap_span span = span_numbered(heap, i);
+        if (span.base >= trail->unseen) {
+            trail->span = span;
+            trail->anchor_count = 0;
+            return true;
+        }
+    }
+    return false;
+}
+
+ALLOT_FUNCTION stride_outcome allot_heap_take_stride(const allot_heap *heap, heap_trail *trail,
+                                                     heap_stride *stride)
+{
+    *stride = (heap_stride){0};
+    if (trail->span.eighths == 0) {
+        return enter_next_region(heap, trail) ? STRIDE_GOES_ON : STRIDE_ENDED;
+    }
+    trail->strides++;
+    trail_anchor from = last_anchor(heap, trail);
+    if (from.end < trail->unseen) {
+        from = catch_up(heap, trail, from);
+    }
+    if (!read_stride(heap, trail, from, stride)) {
+        if (from.start == 0) {
+            return STRIDE_MET_DAMAGE;
+        }
+        // The anchor may be the program's data by now. It is believed only when the block before
+        // leads to it, and the damage is seen again before the lock is released.
+        trail->doubted = from.start;
+        trail->anchor_count--;
+        *stride = (heap_stride){0};
+        return STRIDE_GOES_ON;
+    }
+    if (stride->start == stride->end) {
+        trail->span.eighths = 0;
+        return STRIDE_GOES_ON;
+    }
+    heap_stride next;
+    if (stride->start == trail->doubted &&
+        !read_stride(heap, trail, (trail_anchor){stride->start, stride->end}, &next)) {
+        *stride = next;
+        return STRIDE_MET_DAMAGE;
+    }
+    add_anchor(heap, trail, stride->start, stride->end);
+    return STRIDE_GOES_ON;
+}
+
+/// False if `visit` asks to stop.
+ALLOT_INLINE bool show_if_new(const allot_heap *heap, const heap_trail *trail, trail_anchor extent,
+                              bool used, allot_visitor *visit, void *context)
+{
+    const allot_block block = {
+        .address = payload_at(heap, extent.start),
+        .usable_bytes = extent.end - extent.start - HEADER_BYTES,
+        .total_bytes = extent.end - extent.start,
+        .used = used,
+    };
+    return extent.start == extent.end || extent.start < trail->unseen || visit(&block, context);
+}
+
+ALLOT_FUNCTION const void *allot_heap_show_stride(const allot_heap *heap, heap_trail *trail,
+                                                  const heap_stride *stride, allot_visitor *visit,
+                                                  void *context)
+{
+    if (visit != NULL) {
+        const trail_anchor hole = {stride->hole, stride->start};
+        const trail_anchor used = {stride->start, stride->end};
+        if (!show_if_new(heap, trail, hole, false, visit, context)) {
+            return payload_at(heap, hole.start);
+        }
+        if (!show_if_new(heap, trail, used, true, visit, context)) {
+            return payload_at(heap, used.start);
+        }
+    }
+    trail->unseen = stride->end > trail->unseen ? stride->end : trail->unseen;
+    return NULL;
+}
