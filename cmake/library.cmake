@@ -26,4 +26,9 @@ function(allot_add_library name)
     target_compile_options(${name} PUBLIC ${arg_OPTIONS})
     target_link_options(${name} PUBLIC ${arg_OPTIONS})
     allot_strict(${name})
+    # clang-tidy runs once for each compile command of a file. A build with code that `allot` lacks
+    # turns this back on.
+    if(NOT name STREQUAL "allot")
+        set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    endif()
 endfunction()

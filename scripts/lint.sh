@@ -7,11 +7,15 @@ jobs=$(getconf _NPROCESSORS_ONLN)
 
 tracked() { git ls-files -co --exclude-standard "$@"; }
 
-configure() {
-    directory=$scratch/$1
+# usage: build_source COMPILER CMAKE_OPTION...
+build_source() {
+    compiler=$1
     shift
-    cmake -S . -B "$directory" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=RelWithDebInfo \
-        -DALLOT_WERROR=ON "$@" >/dev/null
+    cmake -S . -B "$scratch/$compiler" -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER="$compiler" \
+        -DCMAKE_BUILD_TYPE=RelWithDebInfo -DALLOT_WERROR=ON -DALLOT_BUILD_TESTS=ON \
+        -DALLOT_TEST_VARIANTS=locked "$@" >/dev/null
+    cmake --build "$scratch/$compiler" -j "$jobs" \
+        --target allot allot_dist allot_tool system_sources freertos_sources
 }
 
 echo "lint: clang-format, shellcheck"
@@ -19,27 +23,21 @@ tracked '*.c' '*.h' '*.cpp' '*.hpp' | xargs clang-format --dry-run -Werror
 tracked '*.sh' .ci/run | xargs shellcheck
 
 echo "lint: gcc with the static analyser, and clang"
-build_source() {
-    configure "$@" -DALLOT_BUILD_TESTS=ON -DALLOT_TEST_VARIANTS=locked
-    cmake --build "$scratch/$1" -j "$jobs" --target allot allot_tool system_sources freertos_sources
-}
-build_source gcc -DCMAKE_C_COMPILER=gcc -DALLOT_ANALYZE=ON
-build_source clang -DCMAKE_C_COMPILER=clang
+build_source gcc -DALLOT_ANALYZE=ON
+build_source clang -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DALLOT_BUILD_BENCH=ON
 tracked 'adapters/libc/*.c' | xargs -P "$jobs" -n 1 arm-none-eabi-gcc -std=c11 -mcpu=cortex-m4 -O2 \
     -I. -Iinclude -Isrc -DALLOT_PORT=ALLOT_PORT_CORTEX_M -Wall -Wextra -Werror -fanalyzer -S -o /dev/null
 
 # Firmware has compile commands of its own. A file with no entry borrows those of its nearest file.
 echo "lint: clang-tidy"
-configure tidy -DCMAKE_C_COMPILER=clang -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DALLOT_WERROR=OFF \
-    -DALLOT_BUILD_BENCH=ON -DALLOT_BUILD_TESTS=ON -DALLOT_TEST_VARIANTS=locked
-cmake --build "$scratch/tidy" --target allot_dist
+host=$scratch/clang
 tidy() {
-    xargs -P "$jobs" -n 1 clang-tidy --quiet -p "$1" \
-        "--extra-arg=-I$scratch/tidy/dist" --extra-arg=-fno-caret-diagnostics
+    xargs -P "$jobs" -n 1 clang-tidy --quiet -p "$1" --extra-arg=-Wno-error \
+        "--extra-arg=-I$host/dist" --extra-arg=-fno-caret-diagnostics
 }
-firmware=$scratch/tidy/firmware
+firmware=$host/firmware
 while read -r source; do
-    grep -qF "/$source\"" "$scratch/tidy/compile_commands.json" || echo "$source"
+    grep -qF "/$source\"" "$host/compile_commands.json" || echo "$source"
 done <"$firmware/sources.txt" >"$firmware/cross_only.txt"
-tracked '*.c' '*.cpp' | grep -vxFf "$firmware/cross_only.txt" | tidy "$scratch/tidy"
+tracked '*.c' '*.cpp' | grep -vxFf "$firmware/cross_only.txt" | tidy "$host"
 tracked '*.c' '*.cpp' | grep -xFf "$firmware/cross_only.txt" | tidy "$firmware"
