@@ -16,6 +16,12 @@ option(ALLOT_ANALYZE "Run GCC's static analyser on the source" OFF)
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 
+# Line numbers are enough for a backtrace, and take a third less time. Debug builds keep the rest.
+if(ALLOT_BUILD_TESTS)
+    add_compile_options($<$<CONFIG:RelWithDebInfo>:-g1>)
+    add_link_options($<$<CONFIG:RelWithDebInfo>:-g1>)
+endif()
+
 include(cmake/library.cmake)
 include(cmake/dist.cmake)
 
@@ -24,6 +30,7 @@ add_library(allot::allot ALIAS allot)
 
 if(ALLOT_BUILD_TESTS)
     enable_testing()
+    file(WRITE "${allot_BINARY_DIR}/CTestConfiguration.ini" "TimeOut: 150\n") # Seconds, for each test.
     include(cmake/firmware.cmake)
 endif()
 if(ALLOT_BUILD_TOOL)

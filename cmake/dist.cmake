@@ -8,10 +8,23 @@ file(GLOB dist_inputs CONFIGURE_DEPENDS
     "${allot_SOURCE_DIR}/include/allot/*.h" "${allot_SOURCE_DIR}/src/*/*.[ch]"
     "${allot_SOURCE_DIR}/ports/*.h" "${allot_SOURCE_DIR}/adapters/*/*")
 
-add_custom_command(OUTPUT ${ALLOT_DIST_FILES}
-    COMMAND "${CMAKE_COMMAND}" "-DROOT=${allot_SOURCE_DIR}" "-DOUT=${ALLOT_DIST_DIR}"
-        -P "${allot_SOURCE_DIR}/cmake/amalgamate.cmake"
-    DEPENDS ${dist_inputs} "${allot_SOURCE_DIR}/cmake/amalgamate.cmake"
-    COMMENT "Generating the single-file distribution"
-    VERBATIM)
-add_custom_target(allot_dist DEPENDS ${ALLOT_DIST_FILES})
+function(add_amalgamation directory modules)
+    string(REPLACE "${ALLOT_DIST_DIR}/" "${directory}/" files "${ALLOT_DIST_FILES}")
+    add_custom_command(OUTPUT ${files}
+        COMMAND "${CMAKE_COMMAND}" "-DROOT=${allot_SOURCE_DIR}" "-DOUT=${directory}"
+            "-DMODULES=${modules}" -P "${allot_SOURCE_DIR}/cmake/amalgamate.cmake"
+        DEPENDS ${dist_inputs} "${allot_SOURCE_DIR}/cmake/amalgamate.cmake"
+        COMMENT "Generating ${directory}"
+        VERBATIM)
+    target_sources(allot_dist PRIVATE ${files})
+endfunction()
+
+add_custom_target(allot_dist)
+add_amalgamation("${ALLOT_DIST_DIR}" "*")
+
+# The same files with only the modules that the adapters call. A test that needs no more compiles
+# these, so that its cost does not grow with the library.
+if(ALLOT_BUILD_TESTS)
+    set(ALLOT_LEAN_DIR "${allot_BINARY_DIR}/lean")
+    add_amalgamation("${ALLOT_LEAN_DIR}" "allocator;banks;base;guard;heap")
+endif()

@@ -50,7 +50,7 @@ function(firmware_describe board libc)
         message(FATAL_ERROR "no libc '${libc}' for ${board}")
     endif()
 
-    list(APPEND flags -O2 -g -ffunction-sections -fdata-sections
+    list(APPEND flags -O2 -g -fno-var-tracking -ffunction-sections -fdata-sections
         "-I${allot_SOURCE_DIR}/include" "-I${allot_SOURCE_DIR}/tests"
         "-I${allot_SOURCE_DIR}/tests/firmware" "-I${ALLOT_BOARD_DIR}" "-I${ALLOT_DIST_DIR}")
     list(APPEND board_sources start.c console.c)
@@ -77,6 +77,9 @@ endfunction()
 function(firmware_compile toolchain source)
     firmware_language("${source}")
     cmake_path(GET source STEM stem)
+    if(source MATCHES "\\.c$")
+        list(REMOVE_ITEM ARGN -fno-exceptions)
+    endif()
     string(MD5 hash "${source};${ARGN}")
     set(target object_${stem}_${hash})
     set(object "${ALLOT_FIRMWARE_DIR}/objects/${stem}-${hash}.o")
@@ -107,6 +110,7 @@ endfunction()
 # firmware.NAME, which runs it. board/board.h says what the firmware can do.
 #
 #   SOURCES        C, C++ or assembly. Allot is one of them: ${ALLOT_DIST_DIR}/allot.c, or an adapter.
+#                  Each new set of OPTIONS compiles it again, so prefer ${ALLOT_LEAN_DIR}'s copy.
 #   LIBC           picolibc by default, and the only one for rv32. newlib's _sbrk is libnosys's.
 #   OPTIONS        For compiling SOURCES and for linking. They follow -O2, so -Os overrides it.
 #   LINKER_SCRIPT  In place of board/board.ld. It needs the symbols that board/start.c uses.

@@ -22,7 +22,7 @@ function(firmware_note_for_lint toolchain source)
             list(APPEND options "-isystem${directory}")
         endif()
     endforeach()
-    list(FILTER options EXCLUDE REGEX "^--specs=")
+    list(FILTER options EXCLUDE REGEX "^--specs=|^-fno-var-tracking$")
 
     firmware_language("${source}")
     string(REPLACE "riscv64" "riscv32" target "${toolchain}")

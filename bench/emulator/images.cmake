@@ -4,6 +4,24 @@ find_program(ALLOT_ARM_GCC arm-none-eabi-gcc REQUIRED)
 set(ALLOT_IMAGE_DIR "${allot_BINARY_DIR}/bench/images" CACHE INTERNAL "")
 file(MAKE_DIRECTORY "${ALLOT_IMAGE_DIR}")
 
+# Sets the caller's `library` and `library_target`: allot.c, compiled once for all the images that
+# agree on `flags` and on those of the remaining options that it can see.
+function(image_library flags)
+    list(FILTER ARGN INCLUDE REGEX "^-([Ofgm]|I.|DALLOT_|-specs)")
+    string(MD5 hash "${flags};${ARGN}")
+    set(object "${ALLOT_IMAGE_DIR}/allot-${hash}.o")
+    if(NOT TARGET image_library_${hash})
+        add_custom_command(OUTPUT "${object}"
+            COMMAND "${ALLOT_ARM_GCC}" ${flags} ${ARGN} -c "${ALLOT_DIST_DIR}/allot.c" -o "${object}"
+            DEPENDS allot_dist "${ALLOT_DIST_DIR}/allot.c" "${ALLOT_DIST_DIR}/allot.h"
+            COMMENT "Cross-compiling allot"
+            VERBATIM)
+        add_custom_target(image_library_${hash} DEPENDS "${object}")
+    endif()
+    set(library "${object}" PARENT_SCOPE)
+    set(library_target image_library_${hash} PARENT_SCOPE)
+endfunction()
+
 # allot_add_image(USER NAME CPU m0|m4|r5f KEEP function... [ALLOT] [SOURCES ...] [OPTIONS ...])
 #
 # Builds what image_load(NAME) loads, before the target USER. The image holds the KEEP functions
@@ -13,6 +31,8 @@ function(allot_add_image user name)
     set(image "${ALLOT_IMAGE_DIR}/${name}.elf")
     set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/image.ld")
     string(REGEX REPLACE "f$" "" cpu "cortex-${arg_CPU}") # Nothing here uses the FPU.
+    set(flags -mcpu=${cpu} -mthumb -O2 -DNDEBUG -ffunction-sections -fdata-sections
+        -I "${allot_SOURCE_DIR}/include" -I "${allot_SOURCE_DIR}/bench")
     list(TRANSFORM arg_KEEP PREPEND "-Wl,--require-defined=")
 
     set(sources "")
@@ -28,14 +48,13 @@ function(allot_add_image user name)
         endif()
     endforeach()
     if(arg_ALLOT)
-        list(APPEND sources "${ALLOT_DIST_DIR}/allot.c")
-        list(APPEND inputs allot_dist ${ALLOT_DIST_FILES})
+        image_library("${flags}" ${arg_OPTIONS})
+        list(APPEND sources "${library}")
+        list(APPEND inputs ${library_target} "${ALLOT_DIST_DIR}/allot.h")
     endif()
 
     add_custom_command(OUTPUT "${image}"
-        COMMAND "${ALLOT_ARM_GCC}" -mcpu=${cpu} -mthumb -O2 -DNDEBUG
-            -ffunction-sections -fdata-sections -nostartfiles
-            -I "${allot_SOURCE_DIR}/include" -I "${allot_SOURCE_DIR}/bench"
+        COMMAND "${ALLOT_ARM_GCC}" ${flags} -nostartfiles
             -T "${script}" -Wl,--gc-sections,--entry=0,--defsym=built_for_${arg_CPU}=1
             ${arg_KEEP} ${sources} ${arg_OPTIONS} -o "${image}"
         DEPENDS ${sources} ${inputs}

@@ -9,7 +9,6 @@ function(add_bench_test name)
     target_link_libraries(test_bench_${name} PRIVATE bench_emulator bench_report PkgConfig::CMOCKA)
     allot_strict(test_bench_${name})
     add_test(NAME bench.${name} COMMAND test_bench_${name})
-    set_tests_properties(bench.${name} PROPERTIES TIMEOUT 300)
 endfunction()
 
 add_bench_test(report)

@@ -14,7 +14,7 @@ target_include_directories(test_cxx PRIVATE "${allot_SOURCE_DIR}")
 target_link_libraries(test_cxx PRIVATE ${library} PkgConfig::CMOCKA)
 add_test(NAME cxx.resource COMMAND test_cxx)
 
-set(adapters "${ALLOT_DIST_DIR}/allot_libc.c" "${ALLOT_DIST_DIR}/allot_new.cpp")
+set(adapters "${ALLOT_LEAN_DIR}/allot_libc.c" "${ALLOT_DIST_DIR}/allot_new.cpp")
 set(sources test_new.cpp ../libc/fixture.c)
 
 # newlib-nano's C++ library cannot unwind.
@@ -28,7 +28,7 @@ allot_add_firmware(cxx.lto BOARD m4f LIBC newlib SOURCES ${sources} ${adapters} 
 
 # The C++ library's own operators reach Allot too, through malloc.
 allot_add_firmware(cxx.stock_operators BOARD m4f LIBC newlib
-    SOURCES ${sources} "${ALLOT_DIST_DIR}/allot_libc.c")
+    SOURCES ${sources} "${ALLOT_LEAN_DIR}/allot_libc.c")
 
 foreach(request new resource)
     allot_add_firmware(cxx.abort.${request} BOARD m4f LIBC newlib-nano

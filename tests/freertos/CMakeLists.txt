@@ -1,6 +1,6 @@
 # allot_freertos.c against a stand-in for the kernel: see stand_in/FreeRTOS.h.
 set(stand_in "${CMAKE_CURRENT_SOURCE_DIR}/stand_in")
-set(adapter "${ALLOT_DIST_DIR}/allot_freertos.c")
+set(adapter "${ALLOT_LEAN_DIR}/allot_freertos.c")
 set(includes "${stand_in}" "${allot_SOURCE_DIR}" "${allot_SOURCE_DIR}/src")
 set(host_sources fixture.c test_blocks.c test_memory.c test_trace.c stand_in/host.c)
 set(array -DconfigTOTAL_HEAP_SIZE=65536)
@@ -46,13 +46,18 @@ function(add_freertos_firmware name board source)
         OPTIONS "-I${stand_in}" -DconfigTOTAL_HEAP_SIZE=6000 ${ARGN})
 endfunction()
 
-foreach(board m0 m4f r5f rv32)
+# The whole of the released file, on each board.
+function(test_contention board)
+    set(adapter "${ALLOT_DIST_DIR}/allot_freertos.c")
     add_freertos_firmware(contention.${board} ${board} firmware_contention.c)
+endfunction()
+foreach(board m0 m4f r5f rv32)
+    test_contention(${board})
 endforeach()
 add_freertos_firmware(contention.smp m33 firmware_contention.c -DconfigNUMBER_OF_CORES=2 REAL_TIME)
 
 foreach(libc newlib-nano picolibc)
-    add_freertos_firmware(with_${libc} m4f "${ALLOT_DIST_DIR}/allot_libc.c;firmware_with_libc.c"
+    add_freertos_firmware(with_${libc} m4f "${ALLOT_LEAN_DIR}/allot_libc.c;firmware_with_libc.c"
         LIBC ${libc})
 endforeach()
 
@@ -80,5 +85,6 @@ foreach(promise
         an_application_may_keep_its_own_calloc
         an_mpu_port_gets_all_code_and_state_privileged_and_only_what_it_calls)
     add_test(NAME freertos.${promise}
-        COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/promises.sh" ${promise} "${ALLOT_DIST_DIR}")
+        COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/promises.sh" ${promise}
+            "${ALLOT_DIST_DIR}" "${ALLOT_LEAN_DIR}")
 endforeach()

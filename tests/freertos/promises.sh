@@ -1,8 +1,9 @@
 #!/bin/sh
-# usage: promises.sh PROMISE DIST_DIR
+# usage: promises.sh PROMISE DIST_DIR LEAN_DIR
 # What building allot_freertos.c against the stand-in promises.
 set -eu
 dist=$2
+adapter=$3/allot_freertos.c
 stand_in=$(dirname "$0")/stand_in
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -17,7 +18,7 @@ link_main() {
     printf '#include "allot_freertos.h"\nint main(void) { %s; return 0; }\n' "$1" >"$scratch/app.c"
     shift
     arm "$@" -nostartfiles -Wl,--gc-sections,--entry=main "$scratch/app.c" \
-        "$dist/allot_freertos.c" -o "$scratch/app.elf"
+        "$adapter" -o "$scratch/app.elf"
 }
 
 refuses_saying() {
@@ -81,8 +82,9 @@ an_application_may_keep_its_own_calloc() {
 }
 
 an_mpu_port_gets_all_code_and_state_privileged_and_only_what_it_calls() {
+    adapter=$dist/allot_freertos.c
     set -- -Os -DportUSING_MPU_WRAPPERS=1 -DconfigTOTAL_HEAP_SIZE=5000
-    arm "$@" -c "$dist/allot_freertos.c" -o "$scratch/app.elf"
+    arm "$@" -c "$adapter" -o "$scratch/app.elf"
     arm-none-eabi-size -A "$scratch/app.elf" >"$scratch/sections"
     awk '$1 ~ /^\.(text|data|bss)/ && $2 != 0 { print; found = 1 } END { exit found }' \
         "$scratch/sections"

@@ -1,4 +1,4 @@
-set(adapter "${ALLOT_DIST_DIR}/allot_libc.c")
+set(adapter "${ALLOT_LEAN_DIR}/allot_libc.c")
 set(arm_libcs newlib newlib-nano picolibc)
 
 # add_libc_firmware(NAME BOARD LIBC ...): firmware with the adapter, in which printf has floats.
@@ -23,7 +23,13 @@ function(test_family name board libc)
     expect_stock_allocator(absent family.${name})
 endfunction()
 
+# Each board and each libc gets the whole of the released file.
+set(whole m0.newlib-nano m4f.newlib r5f.picolibc rv32.picolibc)
+
 function(test_board board libc)
+    if("${board}.${libc}" IN_LIST whole)
+        set(adapter "${ALLOT_DIST_DIR}/allot_libc.c")
+    endif()
     test_family(${board}.${libc} ${board} ${libc})
     add_libc_firmware(interrupt.${board}.${libc} ${board} ${libc} SOURCES test_interrupt.c)
 endfunction()

@@ -9,7 +9,7 @@ function(add_posix_test name)
     target_link_libraries(test_posix_${name} PRIVATE allot_posix_${name} cmocka Threads::Threads)
     add_test(NAME ports.posix_${name} COMMAND test_posix_${name})
     # cmocka cannot unwind from another thread.
-    set_tests_properties(ports.posix_${name} PROPERTIES TIMEOUT 300 ENVIRONMENT CMOCKA_TEST_ABORT=1)
+    set_tests_properties(ports.posix_${name} PROPERTIES ENVIRONMENT CMOCKA_TEST_ABORT=1)
 endfunction()
 add_posix_test(tsan -fsanitize=thread)
 add_posix_test(lto -O3 -flto=auto)

@@ -4,7 +4,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(tool_test_libraries REQUIRED IMPORTED_TARGET cmocka jansson)
 
 allot_add_library(allot_target32_sanitized DEFINITIONS ALLOT_ALIGNMENT=8
-    OPTIONS -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    OPTIONS ${sanitize} -fsanitize=float-cast-overflow)
 
 file(GLOB_RECURSE parts CONFIGURE_DEPENDS "${allot_SOURCE_DIR}/tool/*.c")
 list(REMOVE_ITEM parts "${allot_SOURCE_DIR}/tool/main.c")
@@ -18,8 +18,7 @@ add_executable(tool_sanitized "${allot_SOURCE_DIR}/tool/main.c")
 target_link_libraries(tool_sanitized PRIVATE tool_parts)
 
 # Analysers see these sources once, in the ordinary build.
-set_target_properties(allot_target32_sanitized tool_parts tool_sanitized PROPERTIES
-    EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(tool_parts tool_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_library(tool_test_support STATIC support.c)
 target_compile_definitions(tool_test_support PUBLIC
@@ -37,5 +36,4 @@ foreach(name IN ITEMS byte_count command demo lab replay trace)
     set(scratch "${CMAKE_CURRENT_BINARY_DIR}/scratch/${name}")
     file(MAKE_DIRECTORY "${scratch}")
     add_test(NAME tool.${name} COMMAND test_tool_${name} WORKING_DIRECTORY "${scratch}")
-    set_tests_properties(tool.${name} PROPERTIES TIMEOUT 120)
 endforeach()
