@@ -20,12 +20,12 @@ target_link_libraries(tool_sanitized PRIVATE tool_parts)
 # Analysers see these sources once, in the ordinary build.
 set_target_properties(tool_parts tool_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-add_library(tool_test_support STATIC support.c)
+add_library(tool_test_support STATIC support.c traces.c)
 target_compile_definitions(tool_test_support PUBLIC
     "SOURCE_DIR=\"${allot_SOURCE_DIR}\"" "ALLOT_TOOL=\"$<TARGET_FILE:tool_sanitized>\"")
 target_link_libraries(tool_test_support PUBLIC tool_parts)
 
-foreach(name IN ITEMS byte_count command demo lab replay trace)
+foreach(name IN ITEMS byte_count command demo lab logs replay trace)
     add_executable(test_tool_${name} test_${name}.c)
     target_link_libraries(test_tool_${name} PRIVATE tool_test_support)
     target_compile_options(test_tool_${name} PRIVATE ${ALLOT_WARNINGS}
@@ -37,3 +37,8 @@ foreach(name IN ITEMS byte_count command demo lab replay trace)
     file(MAKE_DIRECTORY "${scratch}")
     add_test(NAME tool.${name} COMMAND test_tool_${name} WORKING_DIRECTORY "${scratch}")
 endforeach()
+
+# Not sanitized, since glibc's own malloc has to serve it.
+add_executable(mtraced mtraced.c)
+target_compile_definitions(test_tool_logs PRIVATE "MTRACED_PROGRAM=\"$<TARGET_FILE:mtraced>\"")
+add_dependencies(test_tool_logs mtraced)

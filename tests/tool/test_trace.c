@@ -1,50 +1,9 @@
-#include "support.h"
 #include "trace/builder.h"
-#include "trace/trace.h"
+#include "traces.h"
 
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
-
-static trace_log read_path(const char *path)
-{
-    trace_log trace;
-    trace_error error;
-    if (!trace_read(path, &trace, &error)) {
-        fail_msg("line %" PRIu32 ": %s", error.line, error.cause);
-    }
-    return trace;
-}
-
-static trace_log read_text(const char *text)
-{
-    write_trace(text);
-    return read_path(TRACE_PATH);
-}
-
-static void assert_event(const trace_event *event, trace_kind kind, unsigned slot, uint32_t bytes)
-{
-    assert_int_equal(event->kind, kind);
-    assert_int_equal(event->slot, slot);
-    assert_int_equal(event->bytes, bytes);
-}
-
-static void assert_path_refused(const char *path, uint32_t line, const char *cause)
-{
-    trace_log trace;
-    trace_error error;
-    assert_false(trace_read(path, &trace, &error));
-    assert_contains(error.cause, cause);
-    assert_int_equal(error.line, line);
-    assert_string_equal(error.name, path);
-    assert_null(trace.events);
-}
-
-static void assert_refused(const char *text, uint32_t line, const char *cause)
-{
-    write_trace(text);
-    assert_path_refused(TRACE_PATH, line, cause);
-}
 
 static void every_way_to_save_or_type_a_trace_gives_the_same_events(void **state)
 {
@@ -55,6 +14,8 @@ static void every_way_to_save_or_type_a_trace_gives_the_same_events(void **state
         "a 10 36\r\nr 10 250\r\nf 10\r\n",
         "a 10 36\rr 10 250\rf 10\r",
         "\xef\xbb\xbf# joined\na 10 36\n\xef\xbb\xbfr 10 250\nf 10\n",
+        "a 10 36\r\r\nr 10 250\n\rf 10\r\r\n",
+        "a\302\24010 36\nr 10 250\nf 10\n",
         "a\t10\t36\nr\t\t10\t250\nf\t10\t\n",
         "a,10,36\nr, 10 , 250\nf,10,\n",
         "a;10;36;;\n;;;\nr;10;250;\nf;10;;\n",
@@ -157,7 +118,7 @@ static void a_malformed_line_is_refused_with_its_cause(void **state)
 {
     (void)state;
     assert_refused("a 1 8\nx 1 8\n", 2, "event `x` is unknown");
-    assert_refused("add 1 8\n", 1, "event `add` is unknown");
+    assert_refused("malloc 1 8\n", 1, "event `malloc` is unknown");
     assert_refused("a\n", 1, "the ID is missing");
     assert_refused("a 1\n", 1, "the size is missing");
     assert_refused("a 1 # 8\n", 1, "the size is missing");
@@ -234,21 +195,99 @@ static void a_file_that_is_no_trace_is_refused(void **state)
     assert_refused("# only this\n\n", 0, "no events");
     assert_path_refused("absent.trace", 0, "No such file");
     assert_path_refused(".", 0, "Is a directory");
-    assert_path_refused(ALLOT_TOOL, 1, "binary");
+    assert_path_refused(ALLOT_TOOL, 0, "binary");
+    assert_path_refused("/dev/zero", 0, "binary");
+    assert_refused("booting\nready\n", 0, "no events; expected lines such as");
+    assert_refused("f 1\n", 0, "no events but frees");
+}
 
-    static const char utf16[] = "\xff\xfe#\0\n\0";
-    write_file(TRACE_PATH, utf16, sizeof utf16 - 1);
-    assert_path_refused(TRACE_PATH, 1, "UTF-16");
+/// Writes `text`, which is ASCII but for `~`, as UTF-16. `~` is U+4E0A, which holds a byte 0x0a.
+static void write_utf16(const char *text, size_t repeats, bool is_big_endian)
+{
+    FILE *file = fopen(TRACE_PATH, "wb");
+    assert_non_null(file);
+    fputs(is_big_endian ? "\xfe\xff" : "\xff\xfe", file);
+    for (size_t i = 0; i < repeats * strlen(text); i++) {
+        const char letter = text[i % strlen(text)];
+        const int unit = letter == '~' ? 0x4e0a : letter;
+        fputc(is_big_endian ? unit >> 8 : unit & 0xff, file);
+        fputc(is_big_endian ? unit & 0xff : unit >> 8, file);
+    }
+    fclose(file);
+}
+
+static void utf16_reads_as_utf8_does(void **state)
+{
+    (void)state;
+    for (int is_big_endian = 0; is_big_endian < 2; is_big_endian++) {
+        write_utf16("a 10 36 # ~~~\r\nf 10\r\n", 9000, is_big_endian);
+        trace_log trace = read_path(TRACE_PATH);
+        assert_int_equal(trace.event_count, 18000);
+        assert_int_equal(trace.origins[17999].line, 18000);
+        assert_int_equal(trace.peak_live_bytes, 36);
+        trace_release(&trace);
+    }
+    write_file(TRACE_PATH, "\xff\xfe\0\xdc\n\0", 6);
+    assert_path_refused(TRACE_PATH, 0, "starts as UTF-16, but is not");
+    write_file(TRACE_PATH, "a\0 \0001\0 \0003\0006\0\n\0", 14);
+    assert_path_refused(TRACE_PATH, 0, "UTF-16 with no byte order mark");
+}
+
+static void named_fields_give_an_event_its_details(void **state)
+{
+    (void)state;
+    trace_log trace = read_text("a 1 8\n"
+                                "a 2 8 align=64 SITE=0x8001 owner=3,time=77\n"
+                                "r 2 90 to=5 site=net.c:12\n"
+                                "f 5 site=net.c:12\n");
+    const trace_detail detail = trace_detail_of(&trace, 1);
+    assert_int_equal(detail.alignment, 64);
+    assert_int_equal(detail.site, 0x8001);
+    assert_int_equal(detail.owner, 3);
+    assert_int_equal(detail.time, 77);
+    assert_null(trace_site_name(&trace, detail.site));
+    assert_event(&trace.events[3], TRACE_FREE, 1, 90);
+    assert_string_equal(trace_site_name(&trace, trace.sites[2]), "net.c:12");
+    assert_int_equal(trace.sites[3], trace.sites[2]);
+    trace_release(&trace);
+
+    assert_refused("a 1 8 align=24\n", 1, "alignment `24` is not a power of two");
+    assert_refused("a 1 8 owner=256\n", 1, "more than 255");
+    assert_refused("a 1 8 site=1 site=2\n", 1, "given twice");
+    assert_refused("a 1 8 size=2\n", 1, "field `size=2` is extra");
+    assert_refused("a 1 8 to=2\n", 1, "only `r` takes to=");
+    assert_refused("a 1 8\nr 1 8 align=8\n", 2, "only `a` takes align=");
+    assert_refused("a 1 8\na 2 8\nr 1 8 to=2\n", 3, "realloc to ID 2, which is still live");
+}
+
+static void null_means_what_it_does_in_c(void **state)
+{
+    (void)state;
+    trace_log trace = read_text("r 0x0 8 to=0x2000\nf 0x0\nf (nil)\na 0x00000000 500\n"
+                                "r 0x2000 600 to=NULL\nr 0x2000 0 to=0x0\na (nil) 0xffffffff\n");
+    assert_int_equal(trace.event_count, 6);
+    assert_event(&trace.events[0], TRACE_ALLOC, 0, 8);
+    assert_event(&trace.events[5], TRACE_FREE, 0, 8);
+    assert_int_equal(trace.peak_live_bytes, 608);
+    assert_caveat(&trace, TRACE_FAILED_REQUESTS, 2, 4);
+    assert_caveat(&trace, TRACE_HOPELESS_REQUESTS, 1, 7);
+    assert_caveat(&trace, TRACE_UNKNOWN_FREES, 0, 0);
+    assert_caveat(&trace, TRACE_UNKNOWN_REALLOCS, 0, 0);
+    trace_release(&trace);
+
+    trace = read_text("a 0x0 8\na 0x100 8\nf 0x0\n"); // A counter.
+    assert_event(&trace.events[2], TRACE_FREE, 0, 8);
+    trace_release(&trace);
 }
 
 static void text_from_the_file_is_escaped_and_cut_short(void **state)
 {
     (void)state;
-    assert_refused("\x1b[2J%s\xff 1\n", 1, "`\\x1b[2J%s\\xff`");
+    assert_refused("a 1 8\a%s\xff\n", 1, "`8\\x07%s\\xff`");
 
-    char line[100] = {0};
-    memset(line, '\x7f', sizeof line - 1);
-    assert_refused(line, 1, "\\x7f...` is unknown; expected `a ID SIZE`");
+    char line[100] = "a 1 8";
+    memset(line + 5, '\x7f', sizeof line - 6);
+    assert_refused(line, 1, "\\x7f...` is not a whole number");
 }
 
 static void a_line_may_reach_its_limit_but_not_pass_it(void **state)
@@ -261,7 +300,7 @@ static void a_line_may_reach_its_limit_but_not_pass_it(void **state)
     trace_release(&trace);
 
     snprintf(line, sizeof line, "%*s", (int)TRACE_MAX_LINE_BYTES + 1, "a 1 8");
-    assert_refused(line, 1, "longer than the limit of 4096 bytes");
+    assert_refused(line, 1, "longer than the limit of 16384 bytes");
 }
 
 static void a_file_past_its_limit_is_refused_unread(void **state)
@@ -297,6 +336,9 @@ int main(void)
         cmocka_unit_test(a_capture_that_begins_mid_run_says_so),
         cmocka_unit_test(a_recording_may_move_fail_lose_and_restart),
         cmocka_unit_test(a_file_that_is_no_trace_is_refused),
+        cmocka_unit_test(utf16_reads_as_utf8_does),
+        cmocka_unit_test(named_fields_give_an_event_its_details),
+        cmocka_unit_test(null_means_what_it_does_in_c),
         cmocka_unit_test(text_from_the_file_is_escaped_and_cut_short),
         cmocka_unit_test(a_line_may_reach_its_limit_but_not_pass_it),
         cmocka_unit_test(a_file_past_its_limit_is_refused_unread),

@@ -33,6 +33,8 @@ static const struct {
     [TRACE_FAILED_REQUESTS] = {"failed_requests", "Failed on the target", "request", "",
                                "Each counts as a block that is freed at once. Had it succeeded, "
                                "the program may have gone on to need more."},
+    [TRACE_HOPELESS_REQUESTS] = {"hopeless_requests", "Failed on the target", "request",
+                                 " for 1 GiB or more", "No heap would help, so each is left out."},
     [TRACE_CHATTER_LINES] = {"chatter_lines", "Ignored", "line", " without an event", ""},
 };
 
@@ -46,10 +48,10 @@ static sentence describe(const trace_log *trace, size_t kind)
     const char *noun = wordings[kind].noun;
     const char *effect = wordings[kind].effect;
     sentence said;
-    snprintf(said.text, sizeof said.text, "%s%s%s%s%s at %s %" PRIu32 ".%s%s", wordings[kind].lead,
+    snprintf(said.text, sizeof said.text, "%s%s%s%s,%s at %s %" PRIu32 ".%s%s", wordings[kind].lead,
              noun == NULL ? "" : ": ", noun == NULL ? "" : counted(caveat->count, noun).text,
-             wordings[kind].rest, noun != NULL && caveat->count > 1 ? ", the first" : "",
-             trace_line_noun(trace), caveat->first_line, effect[0] == '\0' ? "" : " ", effect);
+             wordings[kind].rest, caveat->count > 1 ? " the first" : "", trace_line_noun(trace),
+             caveat->first_line, effect[0] == '\0' ? "" : " ", effect);
     return said;
 }
 

@@ -1,6 +1,7 @@
 # The trace reader, for the tool and the benchmarks.
 
-add_library(allot_trace STATIC builder.c error.c id_map.c input.c syntax.c text.c trace.c)
+add_library(allot_trace STATIC builder.c error.c id_map.c input.c
+    lines.c log_line.c mtrace.c site_names.c syntax.c text.c trace.c)
 target_include_directories(allot_trace PUBLIC "${allot_SOURCE_DIR}/tool")
 target_compile_definitions(allot_trace PRIVATE _POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
 allot_strict(allot_trace)

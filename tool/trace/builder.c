@@ -43,11 +43,6 @@ static bool grow(trace_builder *builder)
          ? (value) == 0                                                                            \
          : ((column)[(builder)->trace.event_count] = (value), true))
 
-static bool out_of_memory(const trace_record *record, trace_error *error)
-{
-    return TRACE_FAIL(error, record->origin.line, "this computer has no memory for more events");
-}
-
 /// Appends `event`, which the live bytes count already, with the origin and detail of `record`.
 static bool append(trace_builder *builder, trace_event event, const trace_record *record,
                    trace_error *error)
@@ -62,7 +57,7 @@ static bool append(trace_builder *builder, trace_event event, const trace_record
         !STORE(builder, trace->times, record->detail.time) ||
         !STORE(builder, trace->alignments, record->detail.alignment) ||
         !STORE(builder, trace->owners, record->detail.owner)) {
-        return out_of_memory(record, error);
+        return trace_fail_for_memory(record->origin.line, error);
     }
     trace->events[trace->event_count] = event;
     trace->origins[trace->event_count] = record->origin;
@@ -119,7 +114,7 @@ static bool displace(trace_builder *builder, size_t last, const trace_record *re
 {
     const trace_log *trace = &builder->trace;
     const uint32_t line = record->origin.line;
-    if (trace->caveats[TRACE_LOST_EVENTS].count + trace->caveats[TRACE_DAMAGED_BYTES].count == 0) {
+    if (!builder->may_miss_frees) {
         return TRACE_FAIL(error, line, "%s ID %s, which is still live from %s %" PRIu32,
                           record->kind == TRACE_ALLOC ? "alloc of" : "realloc to",
                           trace_format_id(&record->origin).text, trace_line_noun(trace),
@@ -134,14 +129,14 @@ static bool claim_id(trace_builder *builder, const trace_record *record, trace_e
 {
     id_entry *block = id_map_find(&builder->live, record->origin.id);
     if (block == NULL) {
-        return out_of_memory(record, error);
+        return trace_fail_for_memory(record->origin.line, error);
     }
     if (!block->live) {
         id_map_insert(&builder->live, block, record->origin.id);
-    } else if (!displace(builder, block->last_event, record, error)) {
+    } else if (!displace(builder, block->index, record, error)) {
         return false;
     }
-    block->last_event = (uint32_t)builder->trace.event_count;
+    block->index = (uint32_t)builder->trace.event_count;
     return true;
 }
 
@@ -157,7 +152,7 @@ static bool add_free_or_realloc(trace_builder *builder, const trace_record *reco
     id_entry *block =
         id_map_find(&builder->live, record->moved ? record->old_id : record->origin.id);
     if (block == NULL) {
-        return out_of_memory(record, error);
+        return trace_fail_for_memory(record->origin.line, error);
     }
     if (!block->live && builder->is_script) {
         return TRACE_FAIL(error, record->origin.line,
@@ -169,7 +164,7 @@ static bool add_free_or_realloc(trace_builder *builder, const trace_record *reco
                            record->origin.line);
         return is_free || add_alloc(builder, record, error);
     }
-    const size_t last = block->last_event;
+    const size_t last = block->index;
     id_map_remove(&builder->live, block);
     if (is_free) {
         return append_free(builder, last, record, error);
@@ -179,6 +174,10 @@ static bool add_free_or_realloc(trace_builder *builder, const trace_record *reco
 
 bool trace_builder_add(trace_builder *builder, const trace_record *record, trace_error *error)
 {
+    if (record->origin.failed_on_target && record->bytes >= TRACE_HOPELESS_BYTES) {
+        trace_builder_note(builder, TRACE_HOPELESS_REQUESTS, 1, record->origin.line);
+        return true;
+    }
     if (record->origin.failed_on_target) {
         const size_t alloc = builder->trace.event_count;
         trace_builder_note(builder, TRACE_FAILED_REQUESTS, 1, record->origin.line);
@@ -196,6 +195,7 @@ void trace_builder_note(trace_builder *builder, trace_caveat_kind kind, uint64_t
     if (caveat->count == 0) {
         caveat->first_line = line;
     }
+    builder->may_miss_frees |= kind == TRACE_LOST_EVENTS || kind == TRACE_DAMAGED_BYTES;
     // JSON's integers are signed.
     caveat->count = count > INT64_MAX - caveat->count ? INT64_MAX : caveat->count + count;
 }
@@ -208,7 +208,7 @@ bool trace_builder_restart(trace_builder *builder, uint32_t line, trace_error *e
     trace_builder_note(builder, TRACE_RESTARTS, 1, line);
     for (size_t i = 0; i < builder->live.capacity; i++) {
         const id_entry *block = &builder->live.entries[i];
-        if (block->live && !append_implied_free(builder, block->last_event, line, error)) {
+        if (block->live && !append_implied_free(builder, block->index, line, error)) {
             return false;
         }
     }
@@ -219,6 +219,7 @@ bool trace_builder_restart(trace_builder *builder, uint32_t line, trace_error *e
 trace_log trace_builder_finish(trace_builder *builder)
 {
     free(builder->vacant_slots);
+    id_map_release(&builder->named_sites);
     id_map_release(&builder->live);
     return builder->trace;
 }

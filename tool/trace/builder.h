@@ -26,10 +26,16 @@ typedef struct trace_builder {
     size_t vacant_count;
     id_map live;
     uint64_t live_bytes;
+    bool may_miss_frees; ///< An alloc of a live ID is then no error. Noting a loss sets this.
+    id_map named_sites;  ///< From the hash of a name to its offset.
 } trace_builder;
 
-/// Adds up to two events. An alloc of a live ID is an error, unless a loss has been noted.
+/// Adds up to two events.
 bool trace_builder_add(trace_builder *builder, const trace_record *record, trace_error *error);
+
+/// Sets the record's site to the one that stands for `name`.
+bool trace_builder_name_site(trace_builder *builder, const char *name, size_t length,
+                             trace_record *record, trace_error *error);
 
 /// Counts a caveat that only the reader can see: lost events, damaged bytes, a cut or chatter.
 void trace_builder_note(trace_builder *builder, trace_caveat_kind kind, uint64_t count,

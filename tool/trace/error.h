@@ -15,6 +15,11 @@ static inline bool trace_check_file_bytes(uint64_t bytes, trace_error *error)
            TRACE_FAIL(error, 0, "larger than the limit of %u GiB", TRACE_MAX_FILE_BYTES >> 30);
 }
 
+static inline bool trace_fail_for_memory(uint32_t line, trace_error *error)
+{
+    return TRACE_FAIL(error, line, "this computer has no memory for more events");
+}
+
 #define TRACE_MAX_QUOTED_BYTES 24U
 
 typedef struct trace_quoted {

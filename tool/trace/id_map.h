@@ -9,7 +9,7 @@
 
 typedef struct id_entry {
     uint64_t id;
-    uint32_t last_event; ///< The index of the block's latest alloc or realloc.
+    uint32_t index; ///< For a block, of its latest alloc or realloc.
     bool live;
 } id_entry;
 

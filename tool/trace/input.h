@@ -1,8 +1,11 @@
-/// The bytes of a file or a pipe, with room to look ahead.
+/// The bytes of a file or a pipe, with room to look ahead. UTF-16 with a byte order mark, as
+/// PowerShell saves a program's output, comes out as UTF-8.
 #ifndef ALLOT_TOOL_TRACE_INPUT_H
 #define ALLOT_TOOL_TRACE_INPUT_H
 
 #include "trace/trace.h"
+
+#include <iconv.h>
 
 #define TRACE_INPUT_BYTES 65536U
 
@@ -11,8 +14,8 @@ typedef struct trace_bytes {
     size_t count;
 } trace_bytes;
 
-/// Starts as all zero, but for its file. After a read error, or past the limit on a file's size, it
-/// seems to end, and trace_input_check says why.
+/// After a read error, or past the limit on a file's size, it seems to end, and trace_input_close
+/// says why.
 typedef struct trace_input {
     FILE *file;
     uint64_t read_bytes;
@@ -20,8 +23,18 @@ typedef struct trace_input {
     bool has_ended; ///< The file has nothing more for the buffer.
     size_t next;    ///< The buffer holds unread bytes from here up to `end`.
     size_t end;
-    uint8_t buffer[TRACE_INPUT_BYTES];
+    uint8_t buffer[2 * TRACE_INPUT_BYTES];
+
+    bool is_utf16;
+    iconv_t decoder;
+    size_t undecoded_count;
+    char undecoded[TRACE_INPUT_BYTES / 4];
 } trace_input;
+
+void trace_input_open(trace_input *input, FILE *file);
+
+/// False if the input ended for any reason but the end of the file, which stays open.
+bool trace_input_close(trace_input *input, trace_error *error);
 
 void trace_input_refill(trace_input *input);
 
@@ -46,7 +59,5 @@ static inline int trace_input_take(trace_input *input)
 {
     return trace_input_peek(input, 1).count == 0 ? EOF : input->buffer[input->next++];
 }
-
-bool trace_input_check(const trace_input *input, trace_error *error);
 
 #endif

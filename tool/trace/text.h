@@ -1,4 +1,4 @@
-/// The text format: one event a line.
+/// Text with one event a line, in Allot's form or mtrace's, bare or inside a log.
 #ifndef ALLOT_TOOL_TRACE_TEXT_H
 #define ALLOT_TOOL_TRACE_TEXT_H
 

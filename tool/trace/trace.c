@@ -24,7 +24,8 @@ static const trace_format formats[] = {
 
 static bool read_events(FILE *file, trace_builder *builder, trace_error *error)
 {
-    trace_input input = {.file = file};
+    trace_input input;
+    trace_input_open(&input, file);
     const trace_bytes head = trace_input_peek(&input, TRACE_INPUT_BYTES);
     const trace_format *format = formats;
     while (format->recognises != NULL && !format->recognises(head)) {
@@ -32,7 +33,25 @@ static bool read_events(FILE *file, trace_builder *builder, trace_error *error)
     }
     const bool read = format->read(&input, builder, error);
     // A reader takes a failed input for one that ends, so this is the truer cause.
-    return trace_input_check(&input, error) && read;
+    return trace_input_close(&input, error) && read;
+}
+
+static bool check_events(const trace_log *trace, bool is_script, trace_error *error)
+{
+    if (trace->event_count == 0) {
+        return TRACE_FAIL(error, 0, "the trace has no events%s",
+                          trace->caveats[TRACE_UNKNOWN_FREES].count != 0
+                              ? " but frees of blocks that it never allocates"
+                              : "; expected lines such as `a 1 64`, an mtrace log or a recording");
+    }
+    for (size_t kind = 0; is_script && kind < TRACE_CAVEAT_KINDS; kind++) {
+        if (trace->caveats[kind].count != 0) {
+            return TRACE_FAIL(error, trace->caveats[kind].first_line,
+                              "only a complete list of calls will do here; `allot replay` reads "
+                              "captures that have gaps or failures");
+        }
+    }
+    return true;
 }
 
 static bool read_file(FILE *file, trace_builder *builder, trace_log *trace, trace_error *error)
@@ -47,11 +66,11 @@ static bool read_file(FILE *file, trace_builder *builder, trace_log *trace, trac
     builder->trace.name = error->name;
     const bool read = read_events(file, builder, error);
     *trace = trace_builder_finish(builder);
-    if (read && trace->event_count > 0) {
+    if (read && check_events(trace, builder->is_script, error)) {
         return true;
     }
     trace_release(trace);
-    return read && TRACE_FAIL(error, 0, "the trace has no events");
+    return false;
 }
 
 static bool read_path(const char *path, trace_builder *builder, trace_log *trace,
@@ -93,5 +112,6 @@ void trace_release(trace_log *trace)
     free(trace->times);
     free(trace->alignments);
     free(trace->owners);
+    free(trace->site_names);
     *trace = (trace_log){0};
 }

@@ -8,9 +8,16 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#define TRACE_MAX_LINE_BYTES 4096U
+#define TRACE_MAX_LINE_BYTES 16384U
 #define TRACE_MAX_EVENTS 50000000U
 #define TRACE_MAX_FILE_BYTES (1U << 31)
+#define TRACE_MAX_SITE_NAME_BYTES (16U << 20)
+
+/// No heap that the tool can replay is this large.
+#define TRACE_HOPELESS_BYTES (1U << 30)
+
+/// No program has code from here on, so these sites stand for the names that a text trace gives.
+#define TRACE_FIRST_NAMED_SITE (UINT64_C(1) << 63)
 
 typedef enum trace_kind {
     TRACE_ALLOC,
@@ -37,8 +44,8 @@ typedef struct trace_origin {
 
 /// What only some traces say of an event. Each is 0 if not known.
 typedef struct trace_detail {
-    uint64_t site;      ///< The call's return address, as the target saw it.
-    uint64_t time;      ///< In the target's own ticks.
+    uint64_t site; ///< The call's return address, as the target saw it, or see trace_site_name.
+    uint64_t time; ///< In the target's own ticks.
     uint32_t alignment; ///< A power of two, if the request named one.
     uint8_t owner;
 } trace_detail;
@@ -58,15 +65,16 @@ typedef struct trace_target {
 
 /// The ways in which a trace can be less than the whole story. Each is a count of:
 typedef enum trace_caveat_kind {
-    TRACE_UNKNOWN_FREES,    ///< Frees of blocks that are not live. They are left out.
-    TRACE_UNKNOWN_REALLOCS, ///< Reallocs of such blocks. They become allocs.
-    TRACE_LOST_EVENTS,      ///< Events that the capture says it lost.
-    TRACE_DAMAGED_BYTES,    ///< Bytes skipped to find the next event.
-    TRACE_MISSED_FREES,     ///< Allocs of a live ID after a loss. A free is put before each.
-    TRACE_CUT_SHORT,        ///< 1 if the capture ends part of the way through.
-    TRACE_RESTARTS,         ///< Times that the target began again. Each frees every block.
-    TRACE_FAILED_REQUESTS,  ///< Requests that got NULL on the target.
-    TRACE_CHATTER_LINES,    ///< Lines of a log that hold no event.
+    TRACE_UNKNOWN_FREES,     ///< Frees of blocks that are not live. They are left out.
+    TRACE_UNKNOWN_REALLOCS,  ///< Reallocs of such blocks. They become allocs.
+    TRACE_LOST_EVENTS,       ///< Events that the capture says it lost.
+    TRACE_DAMAGED_BYTES,     ///< Bytes skipped to find the next event.
+    TRACE_MISSED_FREES,      ///< Allocs of a live ID after a loss. A free is put before each.
+    TRACE_CUT_SHORT,         ///< 1 if the capture ends part of the way through.
+    TRACE_RESTARTS,          ///< Times that the target began again. Each frees every block.
+    TRACE_FAILED_REQUESTS,   ///< Requests that got NULL on the target.
+    TRACE_HOPELESS_REQUESTS, ///< Such requests for TRACE_HOPELESS_BYTES or more. Left out.
+    TRACE_CHATTER_LINES,     ///< Lines of a log that hold no event.
     TRACE_CAVEAT_KINDS,
 } trace_caveat_kind;
 
@@ -90,6 +98,9 @@ typedef struct trace_log {
     uint32_t *alignments;
     uint8_t *owners;
 
+    char *site_names; ///< One after another, each with its NUL.
+    size_t site_name_bytes;
+
     bool is_binary; ///< It has records, not lines.
     trace_target target;
     trace_caveat caveats[TRACE_CAVEAT_KINDS];
@@ -106,6 +117,13 @@ static inline trace_detail trace_detail_of(const trace_log *trace, size_t event)
     return detail;
 }
 
+/// NULL for a site that is an address. A name may hold any bytes.
+static inline const char *trace_site_name(const trace_log *trace, uint64_t site)
+{
+    const uint64_t offset = site - TRACE_FIRST_NAMED_SITE;
+    return offset < trace->site_name_bytes ? trace->site_names + offset : NULL;
+}
+
 /// What an origin's `line` counts, for messages.
 static inline const char *trace_line_noun(const trace_log *trace)
 {
@@ -115,7 +133,7 @@ static inline const char *trace_line_noun(const trace_log *trace)
 typedef struct trace_error {
     const char *name; ///< As in trace_log.
     uint32_t line;    ///< From 1, or 0 if the cause is the file as a whole.
-    char cause[256];  ///< Text from the file is cut short and escaped, so it is safe to print.
+    char cause[320];  ///< Text from the file is cut short and escaped, so it is safe to print.
 } trace_error;
 
 /// Reads the file at `path`, or standard input if that is "-". `path` must outlive the results.
