@@ -3,6 +3,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 
+add_subdirectory(engine)
 add_subdirectory(trace)
 
 # The heap's layout is the same on every machine, so this gives a 32-bit Arm target's offsets.
@@ -10,15 +11,18 @@ allot_add_library(allot_target32 DEFINITIONS ALLOT_ALIGNMENT=8)
 
 add_executable(allot_tool
     byte_count.c command.c lab.c main.c replay.c
-    engine/allocators.c engine/replay.c engine/unchecked_list.c
+    size.c subject.c
+    engine/allocators.c engine/replay.c engine/sizing.c
+    plan/header_reader.c
+    report/progress.c report/size_json.c report/size_text.c
     lab/experiments.c lab/map.c lab/probe.c lab/run.c lab/sandbox.c lab/script.c lab/table.c
     report/caveats.c
     report/flow.c report/lab_json.c report/lab_text.c
     report/number.c report/replay_json.c report/replay_text.c)
 set_target_properties(allot_tool PROPERTIES
     OUTPUT_NAME allot RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}")
-# The tool reads the library's headers in memory, and builds the list heap a second time.
+# The tool reads the library's headers in memory.
 target_include_directories(allot_tool PRIVATE "${allot_SOURCE_DIR}/src" "${allot_SOURCE_DIR}")
 target_compile_definitions(allot_tool PRIVATE _POSIX_C_SOURCE=200809L)
-target_link_libraries(allot_tool PRIVATE allot_target32 allot_trace PkgConfig::jansson)
+target_link_libraries(allot_tool PRIVATE allot_engines allot_target32 allot_trace PkgConfig::jansson)
 allot_strict(allot_tool)

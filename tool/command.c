@@ -4,6 +4,8 @@
 #include "report/number.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 command_status command_point_to_help(const char *program)
 {
@@ -29,4 +31,32 @@ bool command_parse_heap_size(const char *program, const char *text, size_t least
     }
     *heap_bytes = (size_t)bytes;
     return true;
+}
+
+bool command_parse_percent(const char *program, const char *option, const char *text,
+                           uint32_t *percent)
+{
+    const size_t digits = strspn(text, "0123456789");
+    const unsigned long number = strtoul(text, NULL, 10);
+    if (digits == 0 || number > 1000 || strcmp(text + digits + (text[digits] == '%'), "") != 0) {
+        fprintf(stderr, "%s: %s `%s` is not a whole percentage from 0 to 1000\n", program, option,
+                text);
+        return false;
+    }
+    *percent = (uint32_t)number;
+    return true;
+}
+
+command_status command_lack_memory(const char *program)
+{
+    fprintf(stderr, "%s: this computer has too little memory for the replay\n", program);
+    return COMMAND_ERROR;
+}
+
+bool command_expect_traces(const char *program, int count)
+{
+    if (count < 1) {
+        fprintf(stderr, "%s: expected at least one TRACE\n", program);
+    }
+    return count >= 1;
 }

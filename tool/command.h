@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef enum command_status {
     COMMAND_YES = 0,   ///< Done, and the answer is the good one: the trace fits.
@@ -19,6 +20,7 @@ typedef struct command {
 } command;
 
 extern const command lab_command, replay_command;
+extern const command size_command;
 
 /// Follows the message of a usage error: says where the help for `program` is.
 command_status command_point_to_help(const char *program);
@@ -26,5 +28,15 @@ command_status command_point_to_help(const char *program);
 /// Reads the `text` of --heap, which may come to `least` to `most` bytes, or says what is wrong.
 bool command_parse_heap_size(const char *program, const char *text, size_t least, size_t most,
                              size_t *heap_bytes);
+
+/// Reads the `text` of `option`, a whole percentage up to 1,000, or says what is wrong.
+bool command_parse_percent(const char *program, const char *option, const char *text,
+                           uint32_t *percent);
+
+/// Whether `count` arguments are left for TRACE..., or else says that they are missing.
+bool command_expect_traces(const char *program, int count);
+
+/// Says that this computer's own memory has run out.
+command_status command_lack_memory(const char *program);
 
 #endif

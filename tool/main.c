@@ -7,7 +7,12 @@
 #include <stdio.h>
 #include <string.h>
 
-static const command *const commands[] = {&replay_command, &lab_command, NULL};
+static const command *const commands[] = {
+    &replay_command,
+    &size_command,
+    &lab_command,
+    NULL,
+};
 
 static void print_help(FILE *out)
 {

@@ -1,38 +1,34 @@
-/// The allocators that the tool can run, each as on a 32-bit Arm target, and how they differ.
+/// The allocators that the tool can run, how they differ, and which build runs each for a target.
 #ifndef ALLOT_TOOL_ENGINE_ALLOCATORS_H
 #define ALLOT_TOOL_ENGINE_ALLOCATORS_H
 
-#include <allot/allocator.h>
+#include "engine/build.h"
+
 #include <allot/list_heap.h>
 
-typedef struct opened_allocator {
-    allot_allocator calls;
-    allot_allocator holes; ///< Whose free blocks can serve any size: the same, or a slab's heap.
-} opened_allocator;
+#define ENGINE_MAX_CHECKS 1U
 
-typedef struct allocator_kind {
-    const char *name;         ///< As --allocator takes it.
-    const char *container;    ///< Goes before a size: "a heap of".
-    const char *realloc_note; ///< A sentence that is true whenever a realloc fails.
-    size_t min_bytes;
-    size_t max_bytes;
-    size_t static_bytes; ///< State that the size leaves out, as it does heap_4's static variables.
-    bool refuses_zero;   ///< Zero bytes give NULL, however much is free.
-    bool ignores_free;
-    /// `memory` is aligned to 8, and `bytes` is static_bytes more than a size within the limits.
-    opened_allocator (*open)(void *memory, size_t bytes);
-    /// The most that an alloc would get from `holes`.
-    size_t (*largest_request)(allot_allocator holes);
-    /// NULL for an allocator that does not search.
-    allot_search_lengths (*search_lengths)(allot_allocator holes);
-} allocator_kind;
+extern const allocator_kind heap_kind, slab_kind, planned_kind, heap_4_kind, best_fit_kind,
+    arena_kind, pool_kind, bitmap_kind;
 
-extern const allocator_kind heap_kind, slab_kind, heap_4_kind, best_fit_kind, arena_kind;
-
-/// All of them, then NULL.
+/// Those that need no plan, then NULL.
 extern const allocator_kind *const allocator_kinds[];
 
 /// NULL if there is none of that name, in either case.
 const allocator_kind *allocator_kind_named(const char *name);
+
+bool engine_has_alignment(uint64_t alignment);
+
+/// The largest that any of its requests names, or 0.
+uint32_t largest_alignment(const trace_log *trace);
+
+/// Gives a pool the block, or a bitmap the unit, that suits these traces. Others need none.
+void allocator_choose_unit(allocator_setup *setup, const trace_log *traces, size_t trace_count);
+
+/// The memory of the planned pools on the target. 0 if there are none, or the slab refuses them.
+size_t allocator_pool_bytes(const allocator_setup *setup);
+
+/// The build that places blocks as the target does. Its alignment and check level must be valid.
+const engine_build *allocator_build(const allocator_setup *setup);
 
 #endif

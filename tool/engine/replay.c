@@ -1,46 +1,85 @@
 #include "engine/replay.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-typedef struct held_block {
-    void *address; ///< NULL while the slot is vacant.
-    size_t bytes;
-} held_block;
+enum {
+    /// Between looks at the progress and the search limit.
+    STRETCH_EVENTS = 16384,
+    /// More than a list heap's state at any alignment.
+    LEAD_BYTES = 256,
+    /// The host's address agrees with the target's at least modulo this: a bitmap's largest unit.
+    LEAST_MODULUS = 4096,
+};
 
-typedef struct replayer {
-    const trace_log *trace;
-    const allocator_kind *kind;
+typedef struct session {
+    replayer *owner;
+    const allocator_setup *setup;
+    engine_memory memory;
     opened_allocator allocator;
-    held_block *blocks; ///< One for each of the trace's slots.
-    size_t refused_zeros;
-} replayer;
+    engine_run run;
+    size_t next; ///< The first event that has not been served.
+} session;
 
-/// Runs the events from `first` up to `end`. Returns the index of the one that fails, or `end`.
-static size_t run_events(replayer *run, size_t first, size_t end)
+/// An arena keeps no sizes: a block reaches to the next multiple of the alignment.
+static size_t usable_bytes_of(const session *now, held_block block)
 {
-    const allot_allocator calls = run->allocator.calls;
-    const trace_event *const events = run->trace->events;
-    held_block *const blocks = run->blocks;
+    return now->setup->kind->ignores_free
+               ? ALLOT_ROUND_UP(block.bytes == 0 ? 1 : block.bytes, now->setup->target.alignment)
+               : allot_usable_size(now->allocator.calls, block.address);
+}
+
+static void show_block(const session *now, size_t event)
+{
+    const held_block block = now->run.blocks[now->run.trace->events[event].slot];
+    if (block.address != NULL) {
+        const replay_placement placement = {
+            .event = event,
+            .offset = (size_t)((unsigned char *)block.address - now->memory.start),
+            .usable_bytes = usable_bytes_of(now, block),
+        };
+        now->owner->observe(&placement, now->owner->context);
+    }
+}
+
+/// As the allocator's `run`, one event at a time.
+static size_t run_observed(session *now, size_t first, size_t end)
+{
     for (size_t i = first; i < end; i++) {
-        const trace_event event = events[i];
-        held_block *block = &blocks[event.slot];
-        if (event.kind == TRACE_FREE) {
-            allot_free(calls, block->address);
-            block->address = NULL;
-            continue;
+        const bool is_free = now->run.trace->events[i].kind == TRACE_FREE;
+        if (is_free) {
+            show_block(now, i);
         }
-        void *const address = event.kind == TRACE_ALLOC
-                                  ? allot_alloc(calls, event.bytes)
-                                  : allot_realloc(calls, block->address, block->bytes, event.bytes);
-        if (address != NULL) {
-            *block = (held_block){address, event.bytes};
-        } else if (event.bytes == 0 && run->kind->refuses_zero) {
-            run->refused_zeros++;
-        } else {
+        if (now->allocator.run(now->allocator.calls, &now->run, i, i + 1) == i) {
             return i;
+        }
+        if (!is_free) {
+            show_block(now, i);
         }
     }
     return end;
+}
+
+static replay_status run_until(session *now, size_t end)
+{
+    const replayer *const owner = now->owner;
+    while (now->next < end) {
+        const size_t stop = end - now->next < STRETCH_EVENTS ? end : now->next + STRETCH_EVENTS;
+        now->next = owner->observe != NULL
+                        ? run_observed(now, now->next, stop)
+                        : now->allocator.run(now->allocator.calls, &now->run, now->next, stop);
+        if (now->next < stop) {
+            return REPLAY_REFUSED;
+        }
+        if (owner->search_limit != 0 && now->run.search_steps > owner->search_limit) {
+            return REPLAY_GIVEN_UP;
+        }
+        if (owner->progress != NULL) {
+            owner->progress(now->setup->kind, now->memory.bytes,
+                            (double)stop / (double)now->run.trace->event_count);
+        }
+    }
+    return REPLAY_SERVED;
 }
 
 static bool count_hole(const allot_block *block, void *context)
@@ -58,23 +97,38 @@ static bool count_hole(const allot_block *block, void *context)
     return true;
 }
 
-static replay_snapshot take_snapshot(const replayer *run)
+/// A pool's free blocks are all alike and never merge, so the first tells all.
+static bool count_pool_holes(const allot_block *block, void *context)
 {
-    const allot_allocator holes = run->allocator.holes;
-    const allot_stats stats = allot_stats_of(run->allocator.calls);
+    replay_snapshot *snapshot = context;
+    if (!block->used) {
+        snapshot->holes = snapshot->free_bytes / block->total_bytes;
+        snapshot->merged_hole_bytes = snapshot->largest_hole_bytes = block->usable_bytes;
+    }
+    return block->used;
+}
+
+static replay_snapshot take_snapshot(const session *now)
+{
+    const allot_allocator holes = now->allocator.holes;
+    const allot_stats stats = allot_stats_of(now->allocator.calls);
     replay_snapshot snapshot = {
         .used_bytes = stats.used_bytes,
         .free_bytes = stats.free_bytes,
         .free_slot_bytes = stats.free_bytes - allot_stats_of(holes).free_bytes,
-        .largest_request_bytes = run->kind->largest_request(holes),
     };
-    for (size_t slot = 0; slot < run->trace->slot_count; slot++) {
-        if (run->blocks[slot].address != NULL) {
+    for (size_t slot = 0; slot < now->run.trace->slot_count; slot++) {
+        const held_block block = now->run.blocks[slot];
+        if (block.address != NULL) {
             snapshot.live_blocks++;
-            snapshot.live_bytes += run->blocks[slot].bytes;
+            snapshot.live_bytes += block.bytes;
+            snapshot.usable_bytes += usable_bytes_of(now, block);
         }
     }
-    allot_walk(holes, count_hole, &snapshot);
+    allot_walk(holes, now->setup->kind == &pool_kind ? count_pool_holes : count_hole, &snapshot);
+    snapshot.largest_request_bytes = now->allocator.largest_request != NULL
+                                         ? now->allocator.largest_request(holes)
+                                         : snapshot.largest_hole_bytes;
 
     // An arena's hole begins with the next block's padding, and the heap's slivers serve no
     // request.
@@ -87,14 +141,17 @@ static replay_snapshot take_snapshot(const replayer *run)
     return snapshot;
 }
 
-static replay_verdict diagnose(const replay_snapshot *snapshot, size_t requested_bytes)
+static replay_verdict diagnose(const session *now, const replay_snapshot *snapshot)
 {
+    const uint32_t requested_bytes = now->run.trace->events[now->next].bytes;
     const size_t wanted_bytes = requested_bytes == 0 ? 1 : requested_bytes;
     if (wanted_bytes > snapshot->merged_hole_bytes + snapshot->free_slot_bytes) {
         return REPLAY_EXHAUSTED;
     }
     if (wanted_bytes <= snapshot->largest_hole_bytes) {
-        return REPLAY_PASSED_OVER;
+        return trace_detail_of(now->run.trace, now->next).alignment > now->setup->target.alignment
+                   ? REPLAY_UNALIGNED
+                   : REPLAY_PASSED_OVER;
     }
     return wanted_bytes > snapshot->merged_hole_bytes ||
                    snapshot->free_slot_bytes > snapshot->merged_hole_bytes
@@ -102,55 +159,106 @@ static replay_verdict diagnose(const replay_snapshot *snapshot, size_t requested
                : REPLAY_FRAGMENTED;
 }
 
-static replay_result run_trace(replayer *run, size_t heap_bytes)
+/// `result` comes as it would be for an allocator with nothing free.
+static replay_status run_and_describe(session *now, replay_result *result)
 {
-    const trace_log *trace = run->trace;
-    replay_result result = {
-        .kind = run->kind,
-        .verdict = REPLAY_FITS,
-        .heap_bytes = heap_bytes,
-        .overhead_bytes = heap_bytes - allot_stats_of(run->allocator.calls).free_bytes,
-        .event = trace->peak_event,
-    };
+    const trace_log *const trace = now->run.trace;
+    const size_t room_bytes = allot_stats_of(now->allocator.calls).free_bytes;
+
     // The reader has found the peak already, so no event pays for watching for it.
-    size_t next = run_events(run, 0, trace->peak_event + 1);
-    if (next > trace->peak_event) {
-        result.snapshot = take_snapshot(run);
-        next = run_events(run, next, trace->event_count);
+    replay_status status = run_until(now, trace->peak_event + 1);
+    if (status == REPLAY_SERVED) {
+        result->verdict = REPLAY_FITS;
+        result->event = trace->peak_event;
+        result->snapshot = take_snapshot(now);
+        status = run_until(now, trace->event_count);
     }
-    if (next < trace->event_count) {
-        result.event = next;
-        result.snapshot = take_snapshot(run);
-        result.verdict = diagnose(&result.snapshot, trace->events[next].bytes);
+    if (status == REPLAY_REFUSED) {
+        result->event = now->next;
+        result->snapshot = take_snapshot(now);
+        result->verdict = diagnose(now, &result->snapshot);
     }
 
-    result.lowest_free_bytes = allot_stats_of(run->allocator.calls).lowest_free_bytes;
-    result.peak_used_bytes = heap_bytes - result.overhead_bytes - result.lowest_free_bytes;
-    result.refused_zeros = run->refused_zeros;
-    if (run->kind->search_lengths != NULL) {
-        result.longest_search = run->kind->search_lengths(run->allocator.holes).longest;
-    }
-    return result;
+    result->overhead_bytes -= room_bytes;
+    result->lowest_free_bytes = allot_stats_of(now->allocator.calls).lowest_free_bytes;
+    result->peak_used_bytes = room_bytes - result->lowest_free_bytes;
+    result->refused_zeros = now->run.refused_zeros;
+    result->longest_search = now->run.longest_search;
+    return status;
 }
 
-bool replay_run(const trace_log *trace, const allocator_kind *kind, size_t heap_bytes,
+static bool reserve(replayer *self, size_t memory_bytes, size_t block_count)
+{
+    if (memory_bytes > self->memory_bytes) {
+        free(self->memory);
+        self->memory = malloc(memory_bytes);
+        self->memory_bytes = self->memory == NULL ? 0 : memory_bytes;
+    }
+    if (block_count > self->block_count) {
+        free(self->blocks);
+        self->blocks = malloc(block_count * sizeof *self->blocks);
+        self->block_count = self->blocks == NULL ? 0 : block_count;
+    }
+    return self->memory != NULL && self->blocks != NULL;
+}
+
+uint64_t replay_address(const trace_log *trace, const allocator_setup *setup)
+{
+    return setup->address != 0 ? setup->address : trace->target.heap_address;
+}
+
+replay_status replayer_run(replayer *self, const trace_log *trace, const allocator_setup *setup,
+                           size_t heap_bytes, replay_result *result)
+{
+    const size_t alignment = largest_alignment(trace);
+    const size_t modulus = alignment > LEAST_MODULUS ? alignment : LEAST_MODULUS;
+    const size_t pool_bytes = allocator_pool_bytes(setup);
+    if (!reserve(self, LEAD_BYTES + modulus + heap_bytes + ENGINE_MAX_ALIGNMENT + pool_bytes,
+                 trace->slot_count)) {
+        return REPLAY_NO_HOST_MEMORY;
+    }
+    memset(self->blocks, 0, trace->slot_count * sizeof *self->blocks);
+    unsigned char *const lowest = self->memory + LEAD_BYTES;
+    const size_t shift = (replay_address(trace, setup) - (uintptr_t)lowest) % modulus;
+    const engine_memory memory = {.start = lowest + shift, .bytes = heap_bytes};
+    session now = {
+        .owner = self,
+        .setup = setup,
+        .memory = memory,
+        .allocator = allocator_build(setup)->open(setup, memory),
+        .run = {.trace = trace, .blocks = self->blocks},
+    };
+
+    if (result != NULL) {
+        *result = (replay_result){
+            .kind = setup->kind,
+            .target = setup->target,
+            .verdict = REPLAY_EXHAUSTED,
+            .heap_bytes = heap_bytes,
+            .pool_bytes = pool_bytes,
+            .overhead_bytes = heap_bytes + pool_bytes,
+        };
+    }
+    if (now.allocator.calls.self == NULL) {
+        return REPLAY_REFUSED;
+    }
+    return result != NULL ? run_and_describe(&now, result) : run_until(&now, trace->event_count);
+}
+
+void replayer_release(replayer *self)
+{
+    free(self->memory);
+    free(self->blocks);
+    *self = (replayer){0};
+}
+
+bool replay_run(const trace_log *trace, const allocator_setup *setup, size_t heap_bytes,
                 replay_result *result)
 {
-    held_block *blocks = calloc(trace->slot_count, sizeof *blocks);
-    void *memory = malloc(kind->static_bytes + heap_bytes);
-    const bool ready = blocks != NULL && memory != NULL;
-    if (ready) {
-        replayer run = {
-            .trace = trace,
-            .kind = kind,
-            .allocator = kind->open(memory, kind->static_bytes + heap_bytes),
-            .blocks = blocks,
-        };
-        *result = run_trace(&run, heap_bytes);
-    }
-    free(memory);
-    free(blocks);
-    return ready;
+    replayer once = {0};
+    const replay_status status = replayer_run(&once, trace, setup, heap_bytes, result);
+    replayer_release(&once);
+    return status != REPLAY_NO_HOST_MEMORY;
 }
 
 double replay_fragmentation(const replay_snapshot *snapshot)

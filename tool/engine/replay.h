@@ -11,6 +11,7 @@ typedef enum replay_verdict {
     REPLAY_FRAGMENTED,  ///< Enough is free, but no hole is large enough.
     REPLAY_PASSED_OVER, ///< A hole is large enough, but the constant-time search does not try it.
     REPLAY_STRANDED,    ///< Enough is free, but too much of it in a slab's slots of other sizes.
+    REPLAY_UNALIGNED,   ///< A hole is large enough, but not with the room to align the block.
 } replay_verdict;
 
 /// The allocator at one moment. The last three sizes are what could be asked for, so without a
@@ -18,6 +19,7 @@ typedef enum replay_verdict {
 typedef struct replay_snapshot {
     size_t live_blocks;
     size_t live_bytes;      ///< As requested.
+    size_t usable_bytes;    ///< With padding.
     size_t used_bytes;      ///< With headers and padding, and what an arena has not taken back.
     size_t free_bytes;      ///< With headers.
     size_t free_slot_bytes; ///< The part of that which is in a slab's pages, and so in no hole.
@@ -29,11 +31,13 @@ typedef struct replay_snapshot {
 
 typedef struct replay_result {
     const allocator_kind *kind;
+    engine_target target;
     replay_verdict verdict;
     size_t heap_bytes;
+    size_t pool_bytes;        ///< Planned pools, beside the heap.
     size_t overhead_bytes;    ///< What is not free even before the first event.
     size_t peak_used_bytes;   ///< Counts both copies of a block while a realloc moves it.
-    size_t lowest_free_bytes; ///< These three add up to heap_bytes.
+    size_t lowest_free_bytes; ///< These three add up to heap_bytes and pool_bytes.
     size_t longest_search;    ///< In free blocks, if the kind searches.
     size_t refused_zeros;     ///< Requests for zero bytes that got NULL. The replay goes on.
     /// If the trace fits, its peak_event. If not, the index of the event that failed.
@@ -41,12 +45,52 @@ typedef struct replay_result {
     replay_snapshot snapshot; ///< Just after `event`.
 } replay_result;
 
-/// `heap_bytes` must be within the limits of `kind`. Returns false if this computer cannot spare
-/// that much.
+/// The block that an event has just made or resized, or is about to free.
+typedef struct replay_placement {
+    size_t event;
+    /// Of the caller's first byte, from the start of the memory. Planned pools follow the heap.
+    size_t offset;
+    size_t usable_bytes; ///< From there on: the request with its padding.
+} replay_placement;
+
+/// Runs one replay after another in the same memory. Start it as all zero but for the options.
+typedef struct replayer {
+    /// Told of each event that has a block, in order, by replayer_run. NULL costs nothing.
+    void (*observe)(const replay_placement *placement, void *context);
+    void *context;
+    /// Told now and then how far a replay has come, from 0 to 1. May be NULL.
+    void (*progress)(const allocator_kind *kind, size_t heap_bytes, double done);
+    /// Unless 0, a replay is given up once its calls have examined more free blocks than this.
+    uint64_t search_limit;
+
+    unsigned char *memory;
+    size_t memory_bytes;
+    held_block *blocks;
+    size_t block_count;
+} replayer;
+
+typedef enum replay_status {
+    REPLAY_SERVED,
+    REPLAY_REFUSED,
+    REPLAY_GIVEN_UP,       ///< See search_limit.
+    REPLAY_NO_HOST_MEMORY, ///< This computer cannot spare as much as the allocator is to have.
+} replay_status;
+
+/// `heap_bytes` must be within the limits of the kind. Fills in `result`, unless that is NULL, if
+/// the trace is served or refused.
 ///
-/// Time: the allocator's own for each event, and at most two walks.
-bool replay_run(const trace_log *trace, const allocator_kind *kind, size_t heap_bytes,
+/// Time: the allocator's own for each event, and for a result at most two walks.
+replay_status replayer_run(replayer *self, const trace_log *trace, const allocator_setup *setup,
+                           size_t heap_bytes, replay_result *result);
+
+void replayer_release(replayer *self);
+
+/// One replay by itself. Returns false if this computer cannot spare the memory.
+bool replay_run(const trace_log *trace, const allocator_setup *setup, size_t heap_bytes,
                 replay_result *result);
+
+/// The address at which a replay takes the memory to start. 0 stands for any that is well aligned.
+uint64_t replay_address(const trace_log *trace, const allocator_setup *setup);
 
 /// The share of the free memory that one request cannot get, from 0 to 1.
 double replay_fragmentation(const replay_snapshot *snapshot);

@@ -3,6 +3,8 @@
 #include "lab/probe.h"
 #include "lab/sandbox.h"
 
+#include <allot/arena.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,6 +49,21 @@ static bool note_first_block(const allot_block *block, void *context)
     return false;
 }
 
+/// The heap and the arena have their checks, which a replay does without. A list heap has none, as
+/// heap_4 has none without configASSERT.
+static allot_allocator open_kind(const allocator_kind *kind, uint8_t *memory, size_t bytes)
+{
+    if (kind == &heap_kind) {
+        return allot_heap_as_allocator(allot_heap_init(memory, bytes));
+    }
+    if (kind == &arena_kind) {
+        return allot_arena_as_allocator(allot_arena_init(memory, bytes));
+    }
+    const allocator_setup setup = {.kind = kind, .target = ENGINE_DEFAULT_TARGET};
+    const engine_build *const build = allocator_build(&setup);
+    return build->open(&setup, (engine_memory){memory + build->list_state_bytes, bytes}).calls;
+}
+
 /// Opens the lane's allocator in the least memory that gives it as much room as heap_4 has.
 static void open_lane(runner *run, lab_lane *lane, size_t array_bytes)
 {
@@ -55,7 +72,7 @@ static void open_lane(runner *run, lab_lane *lane, size_t array_bytes)
     allot_block first = {0};
     for (size_t bytes = array_bytes; first.total_bytes < room_bytes; bytes += 8 - bytes % 8) {
         lane->memory_bytes = bytes;
-        run->subject.allocator = kind->open(run->reply + 1, kind->static_bytes + bytes).calls;
+        run->subject.allocator = open_kind(kind, (uint8_t *)(run->reply + 1), bytes);
         allot_walk(run->subject.allocator, note_first_block, &first);
     }
     lane->room_bytes = (uint32_t)first.total_bytes;
@@ -154,10 +171,11 @@ static void observe(runner *run)
     }
     // A realloc is two calls, and the allocator keeps only the last one's figure.
     const lab_action action = run->call->action;
-    step->has_search = run->lane->kind->search_lengths != NULL &&
+    step->has_search = run->lane->kind->searches &&
                        (action == LAB_ALLOC || (action == LAB_FREE && step->outcome == LAB_DONE));
     if (step->has_search) {
-        step->searched = run->lane->kind->search_lengths(run->subject.allocator).last;
+        step->searched =
+            allot_list_heap_search_lengths((allot_list_heap *)run->subject.allocator.self).last;
     }
 }
 

@@ -100,7 +100,7 @@ static void print_holes(FILE *out, const lab_lane *lane, const lab_step *step)
     if (step->has_search) {
         SAY(item, "%*ssearched %" PRIu32, LANE_COLUMN, "", step->searched);
     }
-    const bool is_list = lane->kind->search_lengths != NULL;
+    const bool is_list = lane->kind->searches;
     flow text = flow_begin(out, item.text, DETAIL_COLUMN);
     flow_item(&text, is_list ? "free list:" : "free:");
     for (size_t i = 0; i < step->holes.count; i++) {

@@ -1,6 +1,7 @@
 #include "report/caveats.h"
 #include "report/json.h"
 #include "report/replay.h"
+#include "report/size.h"
 
 static bool describe_moment(json_t *moment, const trace_log *trace, const replay_result *result)
 {
@@ -29,10 +30,9 @@ static bool describe_fit(json_t *root, const trace_log *trace, const replay_resu
 static bool describe_failure(json_t *root, const trace_log *trace, const replay_result *result)
 {
     static const char *const reasons[] = {
-        [REPLAY_EXHAUSTED] = "exhausted",
-        [REPLAY_FRAGMENTED] = "fragmented",
-        [REPLAY_PASSED_OVER] = "passed_over",
-        [REPLAY_STRANDED] = "stranded",
+        [REPLAY_EXHAUSTED] = "exhausted",     [REPLAY_FRAGMENTED] = "fragmented",
+        [REPLAY_PASSED_OVER] = "passed_over", [REPLAY_STRANDED] = "stranded",
+        [REPLAY_UNALIGNED] = "unaligned",
     };
     const trace_event *event = &trace->events[result->event];
     // The ID is a string, as many readers of JSON round integers beyond 53 bits.
@@ -52,11 +52,12 @@ bool report_replay_json(FILE *out, const trace_log *trace, const replay_result *
     const bool complete =
         set_count(root, "events", trace->event_count) &&
         set_count(root, "heap_bytes", result->heap_bytes) &&
+        (result->pool_bytes == 0 || set_count(root, "pool_bytes", result->pool_bytes)) &&
+        report_target_json(root, result->target) &&
         set_count(root, "overhead_bytes", result->overhead_bytes) &&
         set_count(root, "peak_requested_bytes", trace->peak_live_bytes) &&
         set_count(root, "refused_zero_requests", result->refused_zeros) &&
-        (result->kind->search_lengths == NULL ||
-         set_count(root, "longest_search", result->longest_search)) &&
+        (!result->kind->searches || set_count(root, "longest_search", result->longest_search)) &&
         (fits ? describe_fit(root, trace, result) : describe_failure(root, trace, result)) &&
         set(root, "caveats", report_caveats_json(trace));
     return write_json(out, if_complete(root, complete));

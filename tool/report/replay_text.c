@@ -36,9 +36,13 @@ static void print_fit(FILE *out, const trace_log *trace, const replay_result *re
     print_row(out, "Peak used", result->peak_used_bytes,
               result->kind == &slab_kind ? "with whole pages, headers and padding"
                                          : used_note(result->kind));
+    if (result->pool_bytes != 0) {
+        print_row(out, "Pools", result->pool_bytes,
+                  "beside the heap, and counted in the other rows");
+    }
     print_row(out, "Heap's own state", result->overhead_bytes, "fixed");
     print_row(out, "Low-water mark", result->lowest_free_bytes, "free at the fullest moment");
-    if (result->kind->search_lengths != NULL) {
+    if (result->kind->searches) {
         fprintf(out, "  %-17s%13s holes  examined in one call\n", "Longest search",
                 grouped(result->longest_search).text);
     }
@@ -78,6 +82,11 @@ static void print_reason(FILE *out, const replay_result *result)
         fprintf(out,
                 "Passed over: a hole that holds %s is large enough, but the constant-time search\n"
                 "tries only the first hole of the request's own size class, then larger classes.\n",
+                counted(snapshot->largest_hole_bytes, "byte").text);
+        break;
+    case REPLAY_UNALIGNED:
+        fprintf(out,
+                "Unaligned: the largest hole holds %s, but the search needs room to align too.\n",
                 counted(snapshot->largest_hole_bytes, "byte").text);
         break;
     case REPLAY_FITS:

@@ -1,0 +1,49 @@
+/// What each build of the library offers the tool. Nothing here depends on the build's switches.
+#ifndef ALLOT_TOOL_ENGINE_BUILD_H
+#define ALLOT_TOOL_ENGINE_BUILD_H
+
+#include "engine/setup.h"
+#include "trace/trace.h"
+
+typedef struct held_block {
+    void *address; ///< NULL while the slot is vacant.
+    size_t bytes;
+} held_block;
+
+/// A replay under way.
+typedef struct engine_run {
+    const trace_log *trace;
+    held_block *blocks; ///< One for each of the trace's slots.
+    size_t refused_zeros;
+    size_t longest_search; ///< In free blocks, if the kind searches,
+    uint64_t search_steps; ///< and the sum over all calls.
+} engine_run;
+
+typedef struct opened_allocator {
+    allot_allocator calls; ///< Its `self` is NULL if the allocator refused the memory.
+    allot_allocator holes; ///< Whose free blocks can serve any size: the same, or a slab's heap.
+    /// Runs the events from `first` up to `end`. Returns the index of the one that fails, or `end`.
+    size_t (*run)(allot_allocator calls, engine_run *run, size_t first, size_t end);
+    /// The most that an alloc would get from `holes`. NULL if that is what the largest holds.
+    size_t (*largest_request)(allot_allocator holes);
+} opened_allocator;
+
+/// A list heap's state, which stands for heap_4's static variables, lies just before this memory.
+/// Planned pools lie after it, from the next multiple of ENGINE_MAX_ALIGNMENT.
+typedef struct engine_memory {
+    unsigned char *start;
+    size_t bytes;
+} engine_memory;
+
+typedef struct engine_build {
+    opened_allocator (*open)(const allocator_setup *setup, engine_memory memory);
+    size_t (*pool_bytes)(const allot_slab_row *rows, size_t row_count); ///< allot_slab_bytes.
+    size_t list_state_bytes;
+} engine_build;
+
+#define ENGINE_MAX_ALIGNMENT 64U
+
+/// Named for the alignment and the check level.
+extern const engine_build engine_4_0, engine_8_0, engine_16_0, engine_32_0, engine_64_0;
+
+#endif

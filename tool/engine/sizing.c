@@ -1,0 +1,149 @@
+#include "engine/sizing.h"
+
+#include <stdlib.h>
+
+typedef struct search {
+    replayer *runner;
+    trace_group traces;
+    const allocator_setup *setup;
+    replay_result *results; ///< May be NULL.
+    sizing found;           ///< Its status is that of the last replay.
+} search;
+
+static size_t at_most(size_t bytes, size_t limit)
+{
+    return bytes < limit ? bytes : limit;
+}
+
+/// Sizes are multiples of this.
+static size_t step_of(const search *self)
+{
+    return self->setup->target.alignment < 8 ? 8 : self->setup->target.alignment;
+}
+
+static size_t round_down(const search *self, size_t bytes)
+{
+    return at_most(bytes - bytes % step_of(self), self->setup->kind->max_bytes);
+}
+
+static bool has_answered(const search *self)
+{
+    return self->found.status == REPLAY_SERVED || self->found.status == REPLAY_REFUSED;
+}
+
+/// The trace that was refused last goes first, as it is the likeliest to be refused again.
+static bool serves_all(search *self, size_t bytes)
+{
+    for (size_t i = 0; i < self->traces.count; i++) {
+        const size_t index = (self->found.deciding_trace + i) % self->traces.count;
+        self->found.status = replayer_run(self->runner, &self->traces.each[index], self->setup,
+                                          bytes, self->results ? &self->results[index] : NULL);
+        if (self->found.status != REPLAY_SERVED) {
+            self->found.deciding_trace = index;
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool serves_steadily(search *self, size_t bytes)
+{
+    const size_t more = round_down(self, bytes + bytes / 100);
+    return serves_all(self, bytes) && (more == bytes || serves_all(self, more));
+}
+
+static size_t highest_peak(trace_group traces)
+{
+    size_t highest = 0;
+    for (size_t i = 1; i < traces.count; i++) {
+        if (traces.each[i].peak_live_bytes > traces.each[highest].peak_live_bytes) {
+            highest = i;
+        }
+    }
+    return highest;
+}
+
+uint64_t group_peak_bytes(trace_group traces)
+{
+    return traces.each[highest_peak(traces)].peak_live_bytes;
+}
+
+/// A size that is too small, or just below the least that the allocator takes.
+static size_t lower_bound(const search *self)
+{
+    const uint64_t peak_bytes = group_peak_bytes(self->traces);
+    const size_t unpooled = peak_bytes - at_most(allocator_pool_bytes(self->setup), peak_bytes);
+    const size_t least = self->setup->kind->min_bytes;
+    return round_down(self, unpooled < least ? least - 1 : unpooled);
+}
+
+sizing sizing_smallest(replayer *runner, trace_group traces, const allocator_setup *setup)
+{
+    search self = {runner, traces, setup, .found.deciding_trace = highest_peak(traces)};
+    size_t low = lower_bound(&self);
+    size_t high = round_down(&self, low + low / 2 + 8192);
+    while (!serves_steadily(&self, high)) {
+        if (!has_answered(&self) || high == setup->kind->max_bytes) {
+            self.found.heap_bytes = high;
+            return self.found;
+        }
+        low = high;
+        high = round_down(&self, 2 * high);
+    }
+    while (high - low > step_of(&self) + high / 1000) {
+        const size_t middle = round_down(&self, (low + high) / 2);
+        *(serves_steadily(&self, middle) ? &high : &low) = middle;
+        if (!has_answered(&self)) {
+            return self.found;
+        }
+    }
+    return (sizing){REPLAY_SERVED, high, self.found.deciding_trace};
+}
+
+/// Up to a number that someone would type, by at most a sixteenth in all but the tiniest heaps.
+static size_t round_up_nicely(size_t bytes)
+{
+    return ALLOT_ROUND_UP(bytes, bytes < 16384 ? 64U : 1024U);
+}
+
+static sizing find_roomier(replayer *runner, trace_group traces, const allocator_setup *setup,
+                           sizing smallest, uint32_t percent, replay_result *results)
+{
+    search self = {runner, traces, setup, results, smallest};
+    const size_t most = setup->kind->max_bytes;
+    const size_t margin =
+        ((smallest.heap_bytes + allocator_pool_bytes(setup)) * percent + 99) / 100;
+    size_t bytes = percent == 0 ? smallest.heap_bytes
+                                : at_most(round_up_nicely(smallest.heap_bytes + margin), most);
+    while (!serves_all(&self, bytes) && has_answered(&self)) {
+        bytes = bytes == most ? smallest.heap_bytes
+                              : at_most(round_up_nicely(bytes + bytes / 100), most);
+    }
+    self.found.heap_bytes = bytes;
+    return self.found;
+}
+
+size_advice sizing_advise(replayer *runner, trace_group traces, const allocator_setup *setup,
+                          uint32_t margin_percent)
+{
+    size_advice advice = {
+        .smallest.status = REPLAY_NO_HOST_MEMORY,
+        .results = calloc(traces.count, sizeof *advice.results),
+    };
+    if (advice.results == NULL) {
+        return advice;
+    }
+    const sizing smallest = sizing_smallest(runner, traces, setup);
+    advice.smallest = smallest;
+    if (smallest.status == REPLAY_SERVED) {
+        const sizing roomier =
+            find_roomier(runner, traces, setup, smallest, margin_percent, advice.results);
+        advice.smallest.status = roomier.status;
+        advice.recommended_bytes = roomier.heap_bytes;
+    } else if (smallest.status == REPLAY_REFUSED) {
+        const size_t index = smallest.deciding_trace;
+        advice.smallest.status = replayer_run(runner, &traces.each[index], setup,
+                                              smallest.heap_bytes, &advice.results[index]);
+    }
+    return advice;
+}
