@@ -22,6 +22,7 @@ ALLOT_FUNCTION static void arena_free_op(allot_instance *self, void *block)
 }
 
 FORWARD_STATS_AND_WALK(arena)
+FORWARD_CHECK(arena)
 
 ALLOT_FUNCTION allot_allocator allot_arena_as_allocator(allot_arena *arena)
 {
@@ -31,6 +32,7 @@ ALLOT_FUNCTION allot_allocator allot_arena_as_allocator(allot_arena *arena)
         .free = arena_free_op,
         .stats = arena_stats_op,
         .walk = arena_walk_op,
+        .check = arena_check_op,
     };
     return (allot_allocator){.operations = &operations, .self = (allot_instance *)arena};
 }

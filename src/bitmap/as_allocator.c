@@ -40,6 +40,7 @@ ALLOT_FUNCTION allot_allocator allot_bitmap_as_allocator(allot_bitmap *bitmap)
         .usable_size = bitmap_usable_size_op,
         .stats = bitmap_stats_op,
         .walk = bitmap_walk_op,
+        .check = allot_bitmap_check_unit,
     };
     return (allot_allocator){.operations = &operations, .self = (allot_instance *)bitmap};
 }

@@ -1,4 +1,5 @@
 // The walk and the check.
+#include "allocator/check.h"
 #include "bitmap/runs.h"
 
 ALLOT_INLINE bool bitmap_is_fence(const bitmap_word *word)
@@ -63,22 +64,49 @@ ALLOT_INLINE bool bitmap_word_is_guided(const allot_bitmap *bitmap, uint32_t uni
     return bitmap_longest_stretch(word) <= guide && guide <= section && section < 128U;
 }
 
+typedef struct bitmap_pass {
+    uint32_t unit;    ///< The first of the next word.
+    uint32_t changes; ///< The bitmap's, when the pass began.
+    uint32_t free_units;
+} bitmap_pass;
+
+CHECK_PLACE(bitmap_pass)
+
+/// Verifies and counts the next word, and after the last compares the totals.
+ALLOT_INLINE allot_check_status bitmap_audit_word(const allot_bitmap *bitmap,
+                                                  allot_check_cursor *cursor)
+{
+    bitmap_pass *const pass = bitmap_pass_in(cursor);
+    const uint32_t unit = pass->unit;
+    if (unit == 0) {
+        pass->changes = bitmap->changes;
+    }
+    if (unit >= bitmap->units) {
+        const bool adds_up = !check_is_undisturbed(cursor, pass->changes, bitmap->changes) ||
+                             pass->free_units << bitmap->shift == gauge_free_bytes(&bitmap->gauge);
+        return adds_up ? ALLOT_CHECK_SOUND : check_found(cursor, bitmap, NULL);
+    }
+    pass->unit += 32U;
+    pass->free_units += count_ones(bitmap_word_of(bitmap, unit)->free_bits);
+    return bitmap_word_is_sound(bitmap, unit) && bitmap_word_is_guided(bitmap, unit)
+               ? ALLOT_CHECK_MORE
+               : check_found(cursor, bitmap_word_of(bitmap, unit), NULL);
+}
+
+ALLOT_FUNCTION allot_check_status allot_bitmap_check_unit(allot_instance *self,
+                                                          allot_check_cursor *cursor)
+{
+    allot_bitmap *const bitmap = (allot_bitmap *)self;
+    if (!bitmap_shape_is_sound(bitmap)) {
+        return check_found(cursor, bitmap, NULL);
+    }
+    const bitmap_hold hold = bitmap_lock(bitmap);
+    const allot_check_status status = bitmap_audit_word(bitmap, cursor);
+    bitmap_unlock(&hold);
+    return status;
+}
+
 ALLOT_FUNCTION bool allot_bitmap_check(allot_bitmap *bitmap)
 {
-    if (!bitmap_shape_is_sound(bitmap)) {
-        return false;
-    }
-    bitmap_hold hold = bitmap_lock(bitmap);
-    const uint32_t changes = bitmap->changes;
-    uint32_t free_units = 0;
-    bool is_sound = true;
-    for (uint32_t unit = 0; is_sound && unit < bitmap->units; unit += 32U) {
-        is_sound = bitmap_word_is_sound(bitmap, unit) && bitmap_word_is_guided(bitmap, unit);
-        free_units += count_ones(bitmap_word_of(bitmap, unit)->free_bits);
-        bitmap_pause(&hold);
-    }
-    const bool adds_up = free_units << bitmap->shift == gauge_free_bytes(&bitmap->gauge);
-    is_sound = is_sound && (adds_up || bitmap->changes != changes);
-    bitmap_unlock(&hold);
-    return is_sound;
+    RETURN_WHOLE_PASS(allot_bitmap_check_unit((allot_instance *)bitmap, &cursor));
 }

@@ -179,10 +179,5 @@ ALLOT_FUNCTION allot_check_status allot_heap_check_unit(allot_heap *heap,
 
 ALLOT_FUNCTION bool allot_heap_check(allot_heap *heap)
 {
-    allot_check_cursor cursor = {0};
-    allot_check_status status;
-    do {
-        status = allot_heap_check_unit(heap, &cursor, NULL, NULL);
-    } while (status == ALLOT_CHECK_MORE);
-    return status == ALLOT_CHECK_SOUND;
+    RETURN_WHOLE_PASS(allot_heap_check_unit(heap, &cursor, NULL, NULL));
 }

@@ -17,6 +17,7 @@ ALLOT_FUNCTION static void *pool_alloc_op(allot_instance *self, size_t alignment
 
 FORWARD_FREE_AND_USABLE_SIZE(pool)
 FORWARD_STATS_AND_WALK(pool)
+FORWARD_CHECK(pool)
 
 ALLOT_FUNCTION allot_allocator allot_pool_as_allocator(allot_pool *pool)
 {
@@ -26,6 +27,7 @@ ALLOT_FUNCTION allot_allocator allot_pool_as_allocator(allot_pool *pool)
         .usable_size = pool_usable_size_op,
         .stats = pool_stats_op,
         .walk = pool_walk_op,
+        .check = pool_check_op,
     };
     return (allot_allocator){.operations = &operations, .self = (allot_instance *)pool};
 }

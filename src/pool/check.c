@@ -1,4 +1,5 @@
 // The walk and the check.
+#include "allocator/check.h"
 #include "pool/layout.h"
 
 /// Verifies what init wrote and nothing changes.
@@ -14,17 +15,25 @@ ALLOT_STEP bool pool_shape_is_sound(const allot_pool *pool)
            offset + (size_t)pool->capacity * pool->stride <= pool->total_bytes;
 }
 
+/// Takes the lock.
+ALLOT_STEP allot_block pool_describe(allot_pool *pool, uint32_t index)
+{
+    const allot_lock_key key = allot_lock_enter(&pool->lock);
+    const bool used = pool_is_live(pool, index);
+    allot_lock_leave(&pool->lock, key);
+    return (allot_block){.address = pool_block_at(pool, index),
+                         .usable_bytes = pool->stride,
+                         .total_bytes = pool->stride,
+                         .used = used};
+}
+
 ALLOT_FUNCTION bool allot_pool_walk(allot_pool *pool, allot_visitor *visit, void *context)
 {
     if (!pool_shape_is_sound(pool)) {
         return false;
     }
-    allot_block block = {.usable_bytes = pool->stride, .total_bytes = pool->stride};
     for (uint32_t index = 0; index < pool->capacity; index++) {
-        const allot_lock_key key = allot_lock_enter(&pool->lock);
-        block.used = pool_is_live(pool, index);
-        allot_lock_leave(&pool->lock, key);
-        block.address = pool_block_at(pool, index);
+        const allot_block block = pool_describe(pool, index);
         if (!visit(&block, context)) {
             break;
         }
@@ -32,10 +41,17 @@ ALLOT_FUNCTION bool allot_pool_walk(allot_pool *pool, allot_visitor *visit, void
     return true;
 }
 
-typedef struct pool_audit {
+/// A pass verifies each group, shows its blocks if there is a visitor, then follows the list.
+typedef struct pool_pass {
+    uint32_t audited; ///< The index of the next group's first block.
+    uint32_t shown;
+    uint32_t changes; ///< The pool's, when the pass began.
     uint32_t free_blocks;
     uint32_t listed_groups; ///< Groups with a free block, less those met on the list so far.
-} pool_audit;
+    pool_link link;         ///< The next of those to meet.
+} pool_pass;
+
+CHECK_PLACE(pool_pass)
 
 ALLOT_INLINE bool pool_link_is_sound(const allot_pool *pool, pool_link link)
 {
@@ -44,49 +60,70 @@ ALLOT_INLINE bool pool_link_is_sound(const allot_pool *pool, pool_link link)
             pool_group_at(pool, link)->free_bits != 0);
 }
 
-/// Verifies and counts the group that starts at `index`.
-ALLOT_INLINE bool pool_audit_group(const allot_pool *pool, uint32_t index, pool_audit *audit)
+/// Verifies and counts the next group.
+ALLOT_INLINE allot_check_status pool_audit_group(const allot_pool *pool, allot_check_cursor *cursor)
 {
+    pool_pass *const pass = pool_pass_in(cursor);
+    const uint32_t index = pass->audited;
+    pass->audited += POOL_GROUP_BLOCKS;
+    if (index == 0) {
+        pass->changes = pool->changes;
+        pass->free_blocks = pool->capacity - pool->opened;
+        pass->link = pool->head;
+        if (pool->opened > pool->capacity || pool->lowest_free > pool->free_blocks ||
+            pool->free_blocks > pool->capacity || !pool_link_is_sound(pool, pool->head)) {
+            return check_found(cursor, pool, NULL);
+        }
+    }
     const pool_group *const group = pool_group_of(pool, index);
     if (index >= pool->opened || group->free_bits == 0) {
-        return true;
+        return ALLOT_CHECK_MORE;
     }
-    audit->free_blocks += count_ones(group->free_bits);
-    audit->listed_groups++;
-    return (group->free_bits & ~low_bits(pool->opened - index)) == 0 &&
-           pool_link_is_sound(pool, group->next);
+    pass->free_blocks += count_ones(group->free_bits);
+    pass->listed_groups++;
+    const bool is_sound = (group->free_bits & ~low_bits(pool->opened - index)) == 0 &&
+                          pool_link_is_sound(pool, group->next);
+    return is_sound ? ALLOT_CHECK_MORE : check_found(cursor, group, NULL);
 }
 
-ALLOT_INLINE void pool_pause(allot_pool *pool, allot_lock_key *key)
+/// Follows one link, or compares the totals. Both mean something only while nothing changes.
+ALLOT_INLINE allot_check_status pool_audit_list(const allot_pool *pool, allot_check_cursor *cursor)
 {
-    allot_lock_leave(&pool->lock, *key);
-    *key = allot_lock_enter(&pool->lock);
+    pool_pass *const pass = pool_pass_in(cursor);
+    if (!check_is_undisturbed(cursor, pass->changes, pool->changes)) {
+        return ALLOT_CHECK_SOUND;
+    }
+    if (pass->link != 0 && pass->listed_groups != 0 && pool_link_is_sound(pool, pass->link)) {
+        pass->link = pool_group_at(pool, pass->link)->next;
+        pass->listed_groups--;
+        return ALLOT_CHECK_MORE;
+    }
+    const bool adds_up =
+        pass->link == 0 && pass->listed_groups == 0 && pass->free_blocks == pool->free_blocks;
+    return adds_up ? ALLOT_CHECK_SOUND : check_found(cursor, pool, NULL);
+}
+
+ALLOT_FUNCTION allot_check_status allot_pool_check_unit(allot_pool *pool,
+                                                        allot_check_cursor *cursor,
+                                                        allot_visitor *visit, void *context)
+{
+    if (!pool_shape_is_sound(pool)) {
+        return check_found(cursor, pool, NULL);
+    }
+    pool_pass *const pass = pool_pass_in(cursor);
+    if (visit != NULL && pass->shown < pass->audited && pass->shown < pool->capacity) {
+        const allot_block block = pool_describe(pool, pass->shown++);
+        return check_show(cursor, &block, visit, context);
+    }
+    const allot_lock_key key = allot_lock_enter(&pool->lock);
+    const allot_check_status status = pass->audited < pool->capacity
+                                          ? pool_audit_group(pool, cursor)
+                                          : pool_audit_list(pool, cursor);
+    allot_lock_leave(&pool->lock, key);
+    return status;
 }
 
 ALLOT_FUNCTION bool allot_pool_check(allot_pool *pool)
 {
-    if (!pool_shape_is_sound(pool)) {
-        return false;
-    }
-    allot_lock_key key = allot_lock_enter(&pool->lock);
-    const uint32_t changes = pool->changes;
-    pool_audit audit = {.free_blocks = pool->capacity - pool->opened};
-    bool is_sound = pool->opened <= pool->capacity && pool->lowest_free <= pool->free_blocks &&
-                    pool_link_is_sound(pool, pool->head);
-    for (uint32_t index = 0; is_sound && index < pool->capacity; index += POOL_GROUP_BLOCKS) {
-        is_sound = pool_audit_group(pool, index, &audit);
-        pool_pause(pool, &key);
-    }
-    // Totals mean something only for as long as nothing changes.
-    pool_link link = pool->head;
-    for (; is_sound && pool->changes == changes && link != 0 && audit.listed_groups != 0;
-         audit.listed_groups--) {
-        link = pool_group_at(pool, link)->next;
-        pool_pause(pool, &key);
-    }
-    const bool adds_up =
-        link == 0 && audit.listed_groups == 0 && audit.free_blocks == pool->free_blocks;
-    is_sound = is_sound && (adds_up || pool->changes != changes);
-    allot_lock_leave(&pool->lock, key);
-    return is_sound;
+    RETURN_WHOLE_PASS(allot_pool_check_unit(pool, &cursor, NULL, NULL));
 }

@@ -18,6 +18,7 @@ ALLOT_FUNCTION static void *slab_realloc_op(allot_instance *self, void *block, s
 
 FORWARD_FREE_AND_USABLE_SIZE(slab)
 FORWARD_STATS_AND_WALK(slab)
+FORWARD_CHECK(slab)
 
 ALLOT_FUNCTION allot_allocator allot_slab_as_allocator(allot_slab *slab)
 {
@@ -28,6 +29,7 @@ ALLOT_FUNCTION allot_allocator allot_slab_as_allocator(allot_slab *slab)
         .usable_size = slab_usable_size_op,
         .stats = slab_stats_op,
         .walk = slab_walk_op,
+        .check = slab_check_op,
     };
     return (allot_allocator){.operations = &operations, .self = (allot_instance *)slab};
 }

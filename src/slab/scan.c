@@ -7,24 +7,37 @@ enum {
     SLAB_SCAN_ENTRIES = 16,
 };
 
+ALLOT_FUNCTION slab_page *allot_slab_scan_on(const allot_slab *slab, slab_scan *scan)
+{
+    const uint32_t last = slab_state_of(slab)->stretch_count;
+    for (uint32_t i = 0; i < SLAB_SCAN_ENTRIES && scan->stretch <= last; i++) {
+        const uint32_t stretch = scan->stretch++;
+        const allot_word *const entry = slab_map_entry(slab, stretch);
+        // A page counts at its last entry.
+        if (*entry == 0 || (stretch != last && *slab_map_entry(slab, stretch + 1U) == *entry)) {
+            continue;
+        }
+        slab_page *const page = slab_at(slab, *entry);
+        const bool is_in_place =
+            slab_stretch_of(slab, page) == stretch && slab_is_grounded(slab, *entry, sizeof *page);
+        if (is_in_place && slab_page_is_sound(slab, *entry)) {
+            return page;
+        }
+        if (scan->damage == NULL) {
+            scan->damage = is_in_place ? (const void *)page : entry;
+        }
+    }
+    return NULL;
+}
+
 ALLOT_FUNCTION slab_page *allot_slab_next_page(const allot_slab *slab, slab_scan *scan,
                                                allot_lock_key *key)
 {
-    const uint32_t last = slab_state_of(slab)->stretch_count;
-    while (scan->stretch <= last) {
+    while (!slab_scan_has_ended(slab, scan)) {
         *key = slab_enter(slab);
-        for (uint32_t i = 0; i < SLAB_SCAN_ENTRIES && scan->stretch <= last; i++) {
-            const uint32_t stretch = scan->stretch++;
-            const slab_ref ref = *slab_map_entry(slab, stretch);
-            // A page counts at its last entry.
-            if (ref == 0 || (stretch != last && *slab_map_entry(slab, stretch + 1U) == ref)) {
-                continue;
-            }
-            if (slab_stretch_of(slab, slab_at(slab, ref)) == stretch &&
-                slab_page_is_sound(slab, ref)) {
-                return slab_at(slab, ref);
-            }
-            scan->met_damage = true;
+        slab_page *const page = allot_slab_scan_on(slab, scan);
+        if (page != NULL) {
+            return page;
         }
         slab_leave(slab, *key);
     }
@@ -52,6 +65,6 @@ ALLOT_FUNCTION slab_census allot_slab_take_census(const allot_slab *slab, slab_c
         }
         slab_leave(slab, key);
     }
-    census.met_damage = scan.met_damage;
+    census.met_damage = scan.damage != NULL;
     return census;
 }

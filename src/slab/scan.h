@@ -7,8 +7,17 @@
 /// How far a scan has come. Starts as all zero.
 typedef struct slab_scan {
     uint32_t stretch;
-    bool met_damage;
+    const void *damage; ///< The first page or entry of the map that was not sound, or NULL.
 } slab_scan;
+
+ALLOT_INLINE bool slab_scan_has_ended(const allot_slab *slab, const slab_scan *scan)
+{
+    return scan->stretch > slab_state_of(slab)->stretch_count;
+}
+
+/// Reads a few more entries of the map, up to the next sound page, and returns that or NULL. Under
+/// the lock.
+slab_page *allot_slab_scan_on(const allot_slab *slab, slab_scan *scan);
 
 /// Finds the next sound page by address, and returns it with the lock held. Returns NULL, unlocked,
 /// after the last. Each page that stays throughout is found exactly once.
@@ -31,9 +40,15 @@ typedef struct slab_visit {
     allot_slab *slab;
     allot_visitor *visitor;
     void *context;
-    bool has_stopped;
+    const void *stopped_at; ///< The block at which it asked to stop, or NULL.
     bool met_damage;
 } slab_visit;
+
+/// Releases the lock, then shows the slots of `page` as they were, in order of address.
+void allot_slab_show_page(slab_visit *visit, const slab_page *page, allot_lock_key key);
+
+/// Shows a block of a growing slab's heap or, if it is a page, its slots. Takes a slab_visit.
+bool allot_slab_show_heap_block(const allot_block *block, void *context);
 
 /// Shows the slots of the class `id`, or with 0 of all.
 void allot_slab_visit_pages(slab_visit *visit, slab_class_id id);
