@@ -39,4 +39,5 @@ endfunction()
 
 add_subdirectory(allocators)
 add_subdirectory(firmware)
+add_subdirectory(guards)
 add_subdirectory(heap)

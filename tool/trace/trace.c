@@ -3,6 +3,7 @@
 #include "trace/builder.h"
 #include "trace/error.h"
 #include "trace/input.h"
+#include "trace/recording.h"
 #include "trace/text.h"
 
 #include <errno.h>
@@ -19,6 +20,7 @@ typedef struct trace_format {
 
 /// The first that recognises a file reads it. The last takes whatever is left.
 static const trace_format formats[] = {
+    {trace_is_recording, trace_read_recording},
     {NULL, trace_read_text},
 };
 
