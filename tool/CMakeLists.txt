@@ -12,6 +12,7 @@ allot_add_library(allot_target32 DEFINITIONS ALLOT_ALIGNMENT=8)
 add_executable(allot_tool
     byte_count.c command.c lab.c main.c replay.c
     size.c subject.c
+    output_file.c
     engine/allocators.c engine/replay.c engine/sizing.c
     plan/header_reader.c
     report/progress.c report/size_json.c report/size_text.c

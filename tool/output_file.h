@@ -1,0 +1,19 @@
+/// A file that a command writes: whole or not at all, and never over one of its inputs.
+#ifndef ALLOT_TOOL_OUTPUT_FILE_H
+#define ALLOT_TOOL_OUTPUT_FILE_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/// False, once the cause is printed, if `path` is the file `input` under any name. `input` may be
+/// "-" for standard input. Either may be NULL.
+bool output_file_spares(const char *program, const char *path, const char *input);
+
+/// Returns false if memory runs out. A write error is left in `out`, for ferror.
+typedef bool output_writer(FILE *out, const void *content);
+
+/// On failure prints the cause, and leaves any file at `path` as it was.
+bool output_file_write(const char *program, const char *path, output_writer *writer,
+                       const void *content);
+
+#endif
