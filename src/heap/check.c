@@ -173,7 +173,8 @@ ALLOT_FUNCTION allot_check_status allot_heap_check_unit(allot_heap *heap,
     if (status != ALLOT_CHECK_MORE) {
         return status;
     }
-    const void *const refused = allot_heap_show_stride(heap, &pass->trail, &stride, visit, context);
+    const void *const refused =
+        allot_heap_finish_stride(heap, &pass->trail, &stride, visit, context);
     return refused == NULL ? ALLOT_CHECK_MORE : check_found(cursor, refused, NULL);
 }
 

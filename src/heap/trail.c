@@ -26,17 +26,18 @@ ALLOT_INLINE uint32_t spare_anchor(const allot_heap *heap, const heap_trail *tra
     return TRAIL_ANCHORS - 2U - trailing_zeros(trail->strides | 1U << (TRAIL_ANCHORS - 2U));
 }
 
-ALLOT_APART void add_anchor(const allot_heap *heap, heap_trail *trail, heap_ref start, heap_ref end)
+/// Needs no lock: a wrong choice of the anchor to forget can only cost time.
+ALLOT_INLINE void add_anchor(const allot_heap *heap, heap_trail *trail, trail_anchor anchor)
 {
     if (trail->anchor_count == TRAIL_ANCHORS) {
         trail->anchor_count--;
-        // Field by field, or compilers would call memmove.
         for (uint32_t i = spare_anchor(heap, trail); i < TRAIL_ANCHORS - 1U; i++) {
+            // Field by field, or compilers would call memmove.
             trail->anchors[i].start = opaque(trail->anchors[i + 1U].start);
             trail->anchors[i].end = trail->anchors[i + 1U].end;
         }
     }
-    trail->anchors[trail->anchor_count++] = (trail_anchor){start, end};
+    trail->anchors[trail->anchor_count++] = anchor;
 }
 
 /// The last anchor that holds. If none does, one that starts at 0 and ends at the first block.
@@ -50,39 +51,50 @@ ALLOT_INLINE trail_anchor last_anchor(const allot_heap *heap, heap_trail *trail)
     return (trail_anchor){.start = 0, .end = first_block_of(heap, trail->span)};
 }
 
-/// Looks among a few list heads for a block to go on from, after `from` and among those shown.
-ALLOT_INLINE trail_anchor catch_up(const allot_heap *heap, heap_trail *trail, trail_anchor from)
+/// Looks among a few list heads for a block to go on from, after `*from` and among those shown.
+ALLOT_INLINE bool catch_up(const allot_heap *heap, const heap_trail *trail, trail_anchor *from)
 {
     const uint32_t first = trail->strides * TRAIL_HEADS % LIST_COUNT;
     const uint32_t lists = list_count(heap);
     const uint32_t limit = first + TRAIL_HEADS < lists ? first + TRAIL_HEADS : lists;
-    trail_anchor best = {.start = from.end};
+    trail_anchor best = {.start = from->end};
     for (uint32_t number = first == 0 ? COUNTING_HEADS : first; number < limit; number++) {
         const heap_ref head = *list_head(heap, number);
-        if (head > best.start && head < trail->unseen && head != trail->doubted) {
-            best.start = head;
-        }
+        best.start = head > best.start && head < trail->unseen ? head : best.start;
     }
-    if (best.start == from.end || !can_start_at(trail->span, best.start) ||
+    if (best.start == from->end || !can_start_at(trail->span, best.start) ||
         !is_used_block(heap, trail->span, best.start, TAG_USED_AFTER_FREE, &best.end)) {
-        return from;
+        return false;
     }
-    add_anchor(heap, trail, best.start, best.end);
-    return best;
+    *from = best;
+    return true;
 }
 
-/// Reads the stride after the used block from `before` to `hole`. False on damage.
-ALLOT_APART bool read_stride(const allot_heap *heap, const heap_trail *trail, trail_anchor from,
-                             heap_stride *stride)
+/// Reads the stride after a used block. False on damage.
+ALLOT_STEP bool read_stride(const allot_heap *heap, heap_span span, trail_anchor from,
+                            heap_stride *stride)
 {
     heap_ref end = 0;
-    const bool has_hole = is_free_block(heap, trail->span, from.end, &end);
+    const bool has_hole = is_free_block(heap, span, from.end, &end);
     const heap_ref start = has_hole ? end : from.end;
     const bool is_sound =
-        is_used_block(heap, trail->span, start, has_hole ? TAG_USED_AFTER_FREE : TAG_USED, &end);
+        is_used_block(heap, span, start, has_hole ? TAG_USED_AFTER_FREE : TAG_USED, &end);
     *stride = (heap_stride){
         .before = from.start, .hole = from.end, .start = start, .end = is_sound ? end : start};
     return is_sound;
+}
+
+/// For a stride that has led to the doubted block: looks for the damage after it again.
+ALLOT_COLD static stride_outcome settle_doubt(const allot_heap *heap, heap_trail *trail,
+                                              heap_stride *stride)
+{
+    heap_stride next;
+    trail->doubted = 0;
+    if (read_stride(heap, trail->span, (trail_anchor){stride->start, stride->end}, &next)) {
+        return STRIDE_GOES_ON;
+    }
+    *stride = next;
+    return STRIDE_MET_DAMAGE;
 }
 
 /// Regions may be added meanwhile, so their numbers would not do.
@@ -102,37 +114,23 @@ ALLOT_INLINE bool enter_next_region(const allot_heap *heap, heap_trail *trail)
 ALLOT_FUNCTION stride_outcome allot_heap_take_stride(const allot_heap *heap, heap_trail *trail,
                                                      heap_stride *stride)
 {
-    *stride = (heap_stride){0};
     if (trail->span.eighths == 0) {
         return enter_next_region(heap, trail) ? STRIDE_GOES_ON : STRIDE_ENDED;
     }
-    trail->strides++;
     trail_anchor from = last_anchor(heap, trail);
-    if (from.end < trail->unseen) {
-        from = catch_up(heap, trail, from);
+    const bool is_certain =
+        (from.end < trail->unseen && catch_up(heap, trail, &from)) || from.start == 0;
+    if (read_stride(heap, trail->span, from, stride)) {
+        return stride->start == trail->doubted ? settle_doubt(heap, trail, stride) : STRIDE_GOES_ON;
     }
-    if (!read_stride(heap, trail, from, stride)) {
-        if (from.start == 0) {
-            return STRIDE_MET_DAMAGE;
-        }
-        // The anchor may be the program's data by now. It is believed only when the block before
-        // leads to it, and the damage is seen again before the lock is released.
-        trail->doubted = from.start;
-        trail->anchor_count--;
-        *stride = (heap_stride){0};
-        return STRIDE_GOES_ON;
-    }
-    if (stride->start == stride->end) {
-        trail->span.eighths = 0;
-        return STRIDE_GOES_ON;
-    }
-    heap_stride next;
-    if (stride->start == trail->doubted &&
-        !read_stride(heap, trail, (trail_anchor){stride->start, stride->end}, &next)) {
-        *stride = next;
+    if (is_certain) {
         return STRIDE_MET_DAMAGE;
     }
-    add_anchor(heap, trail, stride->start, stride->end);
+    // The anchor may be the program's data by now. It is believed only when the block before leads
+    // to it, and the damage is seen again before the lock is released.
+    trail->doubted = from.start;
+    trail->anchor_count--;
+    stride->hole = stride->start = stride->end = 0;
     return STRIDE_GOES_ON;
 }
 
@@ -149,9 +147,9 @@ ALLOT_INLINE bool show_if_new(const allot_heap *heap, const heap_trail *trail, t
     return extent.start == extent.end || extent.start < trail->unseen || visit(&block, context);
 }
 
-ALLOT_FUNCTION const void *allot_heap_show_stride(const allot_heap *heap, heap_trail *trail,
-                                                  const heap_stride *stride, allot_visitor *visit,
-                                                  void *context)
+ALLOT_FUNCTION const void *allot_heap_finish_stride(const allot_heap *heap, heap_trail *trail,
+                                                    const heap_stride *stride, allot_visitor *visit,
+                                                    void *context)
 {
     if (visit != NULL) {
         const trail_anchor hole = {stride->hole, stride->start};
@@ -164,5 +162,11 @@ ALLOT_FUNCTION const void *allot_heap_show_stride(const allot_heap *heap, heap_t
         }
     }
     trail->unseen = stride->end > trail->unseen ? stride->end : trail->unseen;
+    trail->strides++;
+    if (stride->start != stride->end) {
+        add_anchor(heap, trail, (trail_anchor){stride->start, stride->end});
+    } else if (stride->end != 0) {
+        trail->span.eighths = 0;
+    }
     return NULL;
 }

@@ -5,6 +5,8 @@
 #include "adapters/system/allot_system.h"
 #include "adapters/system/provider.h"
 
+#include <allot/check.h>
+
 enum {
     BYTES = 1 << 16,
 };
@@ -121,6 +123,23 @@ static void an_interrupt_during_the_opening_finds_both_adapters_memory(void **st
     assert_non_null(taken_by_interrupt);
 }
 
+static void a_pass_of_the_check_goes_on_into_a_bank_that_is_added_meanwhile(void **state)
+{
+    (void)state;
+    allot_check_cursor cursor = {0};
+    start_again_with(0);
+    assert_int_equal(allot_check_step(allot_system_as_allocator(), &cursor, 1), ALLOT_CHECK_SOUND);
+    start_again_with(BYTES);
+    assert_int_equal(allot_check_step(allot_system_as_allocator(), &cursor, 3), ALLOT_CHECK_MORE);
+    assert_int_equal(allot_system_add_bank(fenced_memory(BYTES), BYTES, ALLOT_RAM_FAST),
+                     ALLOT_REGION_ADDED);
+    uint8_t *const frame = allot_system_alloc_from((allot_wish){.needs = ALLOT_RAM_FAST}, 100);
+    frame[allot_system_usable_size(frame)] ^= 1U;
+    assert_int_equal(allot_check_step(allot_system_as_allocator(), &cursor, SIZE_MAX),
+                     ALLOT_CHECK_DAMAGED);
+    assert_ptr_equal(cursor.culprit, frame);
+}
+
 int main(void)
 {
     const struct CMUnitTest system_heap[] = {
@@ -128,6 +147,7 @@ int main(void)
         PROMISE(the_plain_calls_take_blocks_of_any_bank),
         PROMISE(memory_cannot_be_both_a_bank_and_a_region),
         PROMISE(an_interrupt_during_the_opening_finds_both_adapters_memory),
+        PROMISE(a_pass_of_the_check_goes_on_into_a_bank_that_is_added_meanwhile),
         PROMISE(threads_that_race_to_open_it_get_one_heap),
     };
     return cmocka_run_group_tests(system_heap, NULL, NULL);
