@@ -133,8 +133,9 @@ static void a_pass_of_the_check_goes_on_into_a_bank_that_is_added_meanwhile(void
     assert_int_equal(allot_check_step(allot_system_as_allocator(), &cursor, 3), ALLOT_CHECK_MORE);
     assert_int_equal(allot_system_add_bank(fenced_memory(BYTES), BYTES, ALLOT_RAM_FAST),
                      ALLOT_REGION_ADDED);
-    uint8_t *const frame = allot_system_alloc_from((allot_wish){.needs = ALLOT_RAM_FAST}, 100);
-    frame[allot_system_usable_size(frame)] ^= 1U;
+    allot_heap *const added = allot_banks_heap(allot_system_banks(), 1);
+    uint8_t *const frame = allot_heap_alloc(added, 100);
+    frame[allot_heap_usable_size(added, frame)] ^= 1U;
     assert_int_equal(allot_check_step(allot_system_as_allocator(), &cursor, SIZE_MAX),
                      ALLOT_CHECK_DAMAGED);
     assert_ptr_equal(cursor.culprit, frame);
