@@ -69,7 +69,7 @@ set(system "adapters/system/system.c" "adapters/system/as_allocator.c")
 set(exclusion "extern const char allot_libc_c_contains_allot_c_so_link_only_one;
 const char allot_libc_c_contains_allot_c_so_link_only_one = 0;\n")
 
-amalgamate(allot.h "" ${public} "adapters/system/allot_system.h")
+amalgamate(allot.h "" ${public} "adapters/system/allot_system.h" "adapters/wrap/allot_wrap.h")
 amalgamate(allot.c "#include \"allot.h\"\n\n${exclusion}" ${library})
 
 set(using_header "#include \"allot.h\"\n")
@@ -81,6 +81,12 @@ forget_headers()
 set_property(GLOBAL APPEND PROPERTY seen "src/base/on_fault.c") # The adapter has its own.
 amalgamate(allot_freertos.c "" "adapters/freertos/settings.h" ${public} ${library} ${system}
     "adapters/system/without_libc.c" "adapters/freertos/*.c")
+
+forget_headers()
+amalgamate(allot_wrap.c "" "adapters/wrap/settings.h" "src/base/current_owner.c" "src/trace/init.c"
+    "src/trace/note.c" "src/trace/send.c" "adapters/wrap/*.c")
+file(GLOB linker_flags "${ROOT}/adapters/wrap/*.rsp")
+file(COPY ${linker_flags} DESTINATION "${OUT}")
 
 # Weak, so that allot_freertos.c's copy serves both where both are linked.
 forget_headers()

@@ -2,7 +2,7 @@
 
 set(ALLOT_DIST_DIR "${allot_BINARY_DIR}/dist")
 set(ALLOT_DIST_FILES allot.c allot.h allot_libc.c allot_freertos.c allot_freertos.h allot.hpp
-    allot_new.cpp)
+    allot_new.cpp allot_wrap.c)
 list(TRANSFORM ALLOT_DIST_FILES PREPEND "${ALLOT_DIST_DIR}/")
 file(GLOB dist_inputs CONFIGURE_DEPENDS
     "${allot_SOURCE_DIR}/include/allot/*.h" "${allot_SOURCE_DIR}/src/*/*.[ch]"

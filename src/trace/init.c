@@ -3,25 +3,7 @@
 
 _Static_assert(sizeof(allot_recorder) == ALLOT_RECORDER_BYTES(0), "the header knows the size");
 
-ALLOT_FUNCTION allot_recorder *allot_recorder_init(void *memory, size_t bytes)
-{
-    const size_t padding = padding_to((uintptr_t)memory, 4);
-    if (memory == NULL || bytes < padding + ALLOT_RECORDER_BYTES(2) ||
-        bytes > ALLOT_RECORDER_MAX_BYTES) {
-        return NULL;
-    }
-    allot_recorder *const recorder = pointer_to((uintptr_t)memory + padding);
-    const size_t pages = (bytes - padding - RECORDER_FIRST_PAGE) / ALLOT_RECORDER_PAGE_BYTES;
-    ALLOT_MEMSET(recorder, 0, sizeof *recorder);
-    recorder->oldest = RECORDER_FIRST_PAGE;
-    recorder->end = (uint32_t)ALLOT_RECORDER_BYTES(pages);
-    open_page(recorder, RECORDER_FIRST_PAGE);
-    allot_recorder_configure(recorder, &(const allot_recorder_options){.write = NULL});
-    recorder->stamp = stamp_for(recorder, RECORDER_MAGIC, RECORDER_LAYOUT_VERSION);
-    return recorder;
-}
-
-ALLOT_INLINE void write_facts(allot_recorder *recorder, const allot_recorder_options *options)
+ALLOT_APART void write_facts(allot_recorder *recorder, const allot_recorder_options *options)
 {
     allot_word *const body = recorder->facts + CHUNK_BODY;
     allot_word *word = body;
@@ -41,6 +23,24 @@ ALLOT_INLINE void write_facts(allot_recorder *recorder, const allot_recorder_opt
         *word++ = widen(options->heap_bytes).high;
     }
     recorder->facts[CHUNK_SHAPE] = chunk_shape(CHUNK_OF_FACTS, (uint32_t)(word - body));
+}
+
+ALLOT_FUNCTION allot_recorder *allot_recorder_init(void *memory, size_t bytes)
+{
+    const size_t padding = padding_to((uintptr_t)memory, 4);
+    if (memory == NULL || bytes < padding + ALLOT_RECORDER_BYTES(2) ||
+        bytes > ALLOT_RECORDER_MAX_BYTES) {
+        return NULL;
+    }
+    allot_recorder *const recorder = pointer_to((uintptr_t)memory + padding);
+    const size_t pages = (bytes - padding - RECORDER_FIRST_PAGE) / ALLOT_RECORDER_PAGE_BYTES;
+    ALLOT_MEMSET(recorder, 0, sizeof *recorder);
+    recorder->oldest = RECORDER_FIRST_PAGE;
+    recorder->end = (uint32_t)ALLOT_RECORDER_BYTES(pages);
+    open_page(recorder, RECORDER_FIRST_PAGE);
+    write_facts(recorder, &(const allot_recorder_options){.write = NULL});
+    recorder->stamp = stamp_for(recorder, RECORDER_MAGIC, RECORDER_LAYOUT_VERSION);
+    return recorder;
 }
 
 ALLOT_FUNCTION void allot_recorder_configure(allot_recorder *recorder,

@@ -1,0 +1,44 @@
+// An interrupt allocates, on the same stack, wherever it finds main's own calls and the sending.
+#include "console.h"
+
+#include <stdlib.h>
+
+static volatile uint32_t ticks;
+static volatile bool is_in_handler;
+
+allot_owner allot_current_owner(void)
+{
+    return (allot_owner){is_in_handler ? 2 : 1};
+}
+
+static void churn(size_t bytes)
+{
+    void *volatile block = malloc(bytes);
+    void *volatile fence = malloc(1);
+    block = realloc(block, 4 * bytes);
+    free(fence);
+    free(block);
+}
+
+static void tick(void)
+{
+    is_in_handler = true;
+    churn(16);
+    is_in_handler = false;
+    ticks++;
+}
+
+int main(void)
+{
+    record_to_console();
+    board_start_timer(997, tick);
+    uint32_t rounds = 0;
+    for (; ticks < 400; rounds++) {
+        churn(16 + rounds % 5);
+    }
+    board_stop_timer();
+    const int status = finish_recording();
+    say("main_events", (uint64_t)rounds * 5U);
+    say("handler_events", (uint64_t)ticks * 5U);
+    return status;
+}
