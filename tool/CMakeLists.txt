@@ -9,11 +9,19 @@ add_subdirectory(trace)
 # The heap's layout is the same on every machine, so this gives a 32-bit Arm target's offsets.
 allot_add_library(allot_target32 DEFINITIONS ALLOT_ALIGNMENT=8)
 
+# What computes sizes and plans, for the benchmark too.
+add_library(allot_sizing STATIC
+    engine/allocators.c engine/comparison.c engine/replay.c engine/sizing.c
+    plan/demand.c plan/model.c plan/planner.c)
+target_include_directories(allot_sizing PUBLIC "${allot_SOURCE_DIR}/include")
+target_link_libraries(allot_sizing PUBLIC allot_trace PRIVATE allot_engines allot_target32 m)
+allot_strict(allot_sizing)
+
 add_executable(allot_tool
     byte_count.c command.c lab.c main.c replay.c
-    size.c subject.c
+    compare.c size.c subject.c
     output_file.c
-    engine/allocators.c engine/replay.c engine/sizing.c
+    report/compare_json.c report/compare_text.c report/compare_words.c
     plan/header_reader.c
     report/progress.c report/size_json.c report/size_text.c
     lab/experiments.c lab/map.c lab/probe.c lab/run.c lab/sandbox.c lab/script.c lab/table.c
@@ -25,5 +33,5 @@ set_target_properties(allot_tool PROPERTIES
 # The tool reads the library's headers in memory.
 target_include_directories(allot_tool PRIVATE "${allot_SOURCE_DIR}/src" "${allot_SOURCE_DIR}")
 target_compile_definitions(allot_tool PRIVATE _POSIX_C_SOURCE=200809L)
-target_link_libraries(allot_tool PRIVATE allot_engines allot_target32 allot_trace PkgConfig::jansson)
+target_link_libraries(allot_tool PRIVATE allot_sizing allot_target32 allot_trace PkgConfig::jansson)
 allot_strict(allot_tool)

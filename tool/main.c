@@ -8,10 +8,7 @@
 #include <string.h>
 
 static const command *const commands[] = {
-    &replay_command,
-    &size_command,
-    &lab_command,
-    NULL,
+    &replay_command, &size_command, &compare_command, &lab_command, NULL,
 };
 
 static void print_help(FILE *out)

@@ -36,6 +36,12 @@ typedef struct engine_target {
 
 #define ENGINE_DEFAULT_TARGET ((engine_target){.alignment = 8, .checks = 1})
 
+/// The heap's blocks and a slab's slots are multiples of this.
+static inline uint32_t engine_step_bytes(engine_target target)
+{
+    return target.alignment < 8 ? 8 : target.alignment;
+}
+
 /// A fixed slab's table.
 typedef struct pool_table {
     allot_slab_row rows[ALLOT_SLAB_MAX_ROWS];

@@ -18,7 +18,7 @@ static size_t at_most(size_t bytes, size_t limit)
 /// Sizes are multiples of this.
 static size_t step_of(const search *self)
 {
-    return self->setup->target.alignment < 8 ? 8 : self->setup->target.alignment;
+    return engine_step_bytes(self->setup->target);
 }
 
 static size_t round_down(const search *self, size_t bytes)
@@ -50,6 +50,17 @@ static bool serves_steadily(search *self, size_t bytes)
 {
     const size_t more = round_down(self, bytes + bytes / 100);
     return serves_all(self, bytes) && (more == bytes || serves_all(self, more));
+}
+
+replay_status sizing_try(replayer *runner, trace_group traces, const allocator_setup *setup,
+                         size_t heap_bytes)
+{
+    search self = {runner, traces, setup, .found.status = REPLAY_REFUSED};
+    const size_t bytes = round_down(&self, heap_bytes);
+    if (bytes >= setup->kind->min_bytes) {
+        serves_steadily(&self, bytes);
+    }
+    return self.found.status;
 }
 
 static size_t highest_peak(trace_group traces)

@@ -22,6 +22,10 @@ typedef struct sizing {
 /// Time: about 20 replays of each trace.
 sizing sizing_smallest(replayer *runner, trace_group traces, const allocator_setup *setup);
 
+/// Whether `heap_bytes` would count as enough in that search.
+replay_status sizing_try(replayer *runner, trace_group traces, const allocator_setup *setup,
+                         size_t heap_bytes);
+
 #define SIZING_DEFAULT_MARGIN_PERCENT 10U
 
 /// What to tell someone who asks how large to make the heap.

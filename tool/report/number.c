@@ -27,3 +27,28 @@ number_text counted(uint64_t number, const char *noun)
              number == 1 ? "" : "s");
     return result;
 }
+
+number_text percent(double share)
+{
+    const double near_end = share < 0.5 ? share : 1 - share;
+    if (near_end > 0 && near_end < 0.001) {
+        return share < 0.5 ? (number_text){"under 0.1%"} : (number_text){"over 99.9%"};
+    }
+    number_text result;
+    snprintf(result.text, sizeof result.text, "%.*f%%", near_end > 0 && near_end < 0.01 ? 1 : 0,
+             100 * share);
+    return result;
+}
+
+number_text relative(uint64_t amount, uint64_t other)
+{
+    const double gap = (double)(amount > other ? amount - other : other - amount) / (double)other;
+    if (gap < 0.001) {
+        return (number_text){"as much as"};
+    }
+    number_text result = percent(gap);
+    const size_t length = strlen(result.text);
+    snprintf(result.text + length, sizeof result.text - length, " %s than",
+             amount > other ? "more" : "less");
+    return result;
+}

@@ -14,4 +14,10 @@ number_text grouped(uint64_t number);
 /// "1 hole" or "1,024 holes", from the `noun` "hole".
 number_text counted(uint64_t number, const char *noun);
 
+/// "97%" from 0.97. Only 0 gives "0%" and only 1 gives "100%".
+number_text percent(double share);
+
+/// "4% less than", "0.3% more than" or "as much as": `amount` beside `other`, which is not 0.
+number_text relative(uint64_t amount, uint64_t other);
+
 #endif

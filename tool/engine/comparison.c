@@ -1,0 +1,77 @@
+#include "engine/comparison.h"
+
+#include "plan/planner.h"
+
+static void split_ram(comparison_row *row, const replay_result *result)
+{
+    const replay_snapshot *const peak = &result->snapshot;
+    row->heap_bytes = result->heap_bytes;
+    row->ram_bytes = result->heap_bytes + result->pool_bytes;
+    row->requested_bytes = peak->live_bytes;
+    row->padding_bytes = peak->usable_bytes - peak->live_bytes;
+    row->longest_search = result->longest_search;
+    const size_t rest = row->ram_bytes - peak->usable_bytes;
+    row->hole_bytes = result->kind->ignores_free ? rest - result->overhead_bytes : peak->free_bytes;
+    row->header_bytes = rest - row->hole_bytes;
+}
+
+/// False if memory runs out.
+static bool measure(replayer *runner, const trace_log *trace, comparison_row *row)
+{
+    allocator_choose_unit(&row->setup, trace, 1);
+    const sizing smallest = sizing_smallest(runner, (trace_group){trace, 1}, &row->setup);
+    replay_result result;
+    row->status = smallest.status != REPLAY_SERVED
+                      ? smallest.status
+                      : replayer_run(runner, trace, &row->setup, smallest.heap_bytes, &result);
+    if (smallest.status == REPLAY_SERVED && row->status == REPLAY_SERVED) {
+        split_ram(row, &result);
+    }
+    return row->status != REPLAY_NO_HOST_MEMORY;
+}
+
+static bool measure_planned(replayer *runner, comparison *result)
+{
+    const trace_group traces = {result->trace, 1};
+    const comparison_row *const heap = &result->rows[ALLOCATOR_HEAP];
+    comparison_row *const row = &result->rows[ALLOCATOR_PLANNED];
+    if (!result->is_plan_given && heap->status != REPLAY_SERVED) {
+        row->status = REPLAY_REFUSED;
+        return true;
+    }
+    const size_t budget = planner_budget(heap->ram_bytes, PLAN_DEFAULT_EXTRA_PERCENT);
+    plan_usage usage = {.requests = 0};
+    const bool is_complete =
+        (result->is_plan_given ||
+         planner_choose(runner, traces, &row->setup, budget, &result->pools)) &&
+        measure(runner, result->trace, row) &&
+        (row->status != REPLAY_SERVED ||
+         planner_measure(runner, traces, &row->setup, row->heap_bytes, &usage));
+    result->pooled_share = plan_share(&usage);
+    return is_complete;
+}
+
+bool comparison_run(replayer *runner, const trace_log *trace, const allocator_setup *setup,
+                    comparison *result)
+{
+    *result = (comparison){.trace = trace, .is_plan_given = setup->kind == &planned_kind};
+    if (result->is_plan_given) {
+        result->pools = *setup->pools;
+    }
+    const allocator_setup planned = {&planned_kind, setup->target, setup->address,
+                                     .pools = &result->pools};
+    result->rows[ALLOCATOR_PLANNED].setup = planned;
+
+    runner->search_limit =
+        COMPARISON_SEARCH_STEPS + (uint64_t)COMPARISON_SEARCH_STEPS_AN_EVENT * trace->event_count;
+    bool is_complete = true;
+    for (const allocator_kind *const *kind = allocator_kinds; is_complete && *kind != NULL;
+         kind++) {
+        comparison_row *const row = &result->rows[(*kind)->id];
+        row->setup = planned;
+        row->setup.kind = *kind;
+        is_complete = measure(runner, trace, row);
+    }
+    runner->search_limit = 0;
+    return is_complete && measure_planned(runner, result);
+}

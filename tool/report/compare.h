@@ -1,0 +1,24 @@
+/// Writes a comparison of allocators. docs/sizing.md explains each figure.
+#ifndef ALLOT_TOOL_REPORT_COMPARE_H
+#define ALLOT_TOOL_REPORT_COMPARE_H
+
+#include "engine/comparison.h"
+
+#include <stdio.h>
+
+void report_compare_text(FILE *out, const comparison *result);
+
+/// Returns false if memory runs out. A write error is left in `out`, for ferror.
+bool report_compare_json(FILE *out, const comparison *result);
+
+typedef struct compare_words {
+    char text[768];
+} compare_words;
+
+/// What a row's figures rest on, or why it has none. May be empty.
+compare_words compare_note(const comparison *result, const comparison_row *row);
+
+/// A few sentences to decide by.
+compare_words compare_advice(const comparison *result);
+
+#endif
