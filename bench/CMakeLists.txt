@@ -12,9 +12,11 @@ target_compile_definitions(bench_support PUBLIC _DEFAULT_SOURCE)
 target_link_libraries(bench_support PUBLIC Threads::Threads m)
 allot_strict(bench_support)
 
-add_library(bench_report STATIC report/report.c report/timing.c)
+add_library(bench_report STATIC report/recorded.c report/report.c report/timing.c)
 target_compile_definitions(bench_report PUBLIC "BENCH_REPORT_DIR=\"${CMAKE_CURRENT_BINARY_DIR}\"")
-target_link_libraries(bench_report PUBLIC bench_support)
+target_compile_definitions(bench_report PRIVATE
+    "BENCH_PEERS_PATH=\"${CMAKE_CURRENT_SOURCE_DIR}/peers.tsv\"")
+target_link_libraries(bench_report PUBLIC bench_support allot_trace)
 allot_strict(bench_report)
 
 add_library(bench_emulator STATIC

@@ -5,8 +5,6 @@ allot_add_image(bench_allocators list-best-m4 ${list_image}
     OPTIONS -DALLOT_CHECKS=0 -DLIST_FIT=ALLOT_BEST_FIT)
 allot_add_image(bench_allocators list-size CPU m4 ALLOT OPTIONS -Os
     KEEP allot_list_heap_init allot_list_heap_alloc allot_list_heap_free)
-set_source_files_properties(list_emulated.c PROPERTIES
-    COMPILE_DEFINITIONS "PEERS_PATH=\"${allot_SOURCE_DIR}/bench/peers.tsv\"")
 
 # The analyser takes a block stored at a computed index for a leak.
 set_source_files_properties(list_host.c PROPERTIES

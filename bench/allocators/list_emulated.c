@@ -3,10 +3,10 @@
 
 #include "emulator/measure.h"
 #include "emulator/replay.h"
+#include "report/recorded.h"
 #include "support/support.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     /// What the recorded RAM has on top of heap_4's array: its variables and its adapter's.
@@ -24,40 +24,12 @@ static const struct {
     {"list heap, unchecked best fit", "list-best-m4"},
 };
 
-/// NAN throughout for a trace that was not recorded.
-static trace_figures recorded_for(const named_trace *trace)
-{
-    FILE *file = fopen(PEERS_PATH, "r");
-    if (file == NULL) {
-        err(EXIT_BROKEN, "%s", PEERS_PATH);
-    }
-    // The peak tells a trace from another of the same name.
-    char start[128];
-    snprintf(start, sizeof start, "heap_4\t%s\t%llu\t", trace->name,
-             (unsigned long long)trace->log.peak_live_bytes);
-    double fields[7] = {(double)NAN, 0, 0, 0, (double)NAN, (double)NAN, (double)NAN};
-    for (char line[256]; fgets(line, sizeof line, file) != NULL;) {
-        if (strncmp(line, start, strlen(start)) == 0) {
-            char *rest = line + strlen(start);
-            for (size_t i = 0; i < COUNT_OF(fields); i++) {
-                fields[i] = strtod(rest, &rest);
-            }
-        }
-    }
-    fclose(file);
-    return (trace_figures){
-        .ram_over_peak = fields[0] / (double)trace->log.peak_live_bytes,
-        .mean_cycles = fields[4],
-        .worst_cycles = fmax(fields[5], fields[6]),
-    };
-}
-
 /// The bar: the trace completes in heap_4's own array. If it does not, the row says what it takes.
 static void report_array(report *out, const image *program, const named_trace *trace)
 {
-    const double recorded =
-        round(recorded_for(trace).ram_over_peak * (double)trace->log.peak_live_bytes) -
-        HEAP_4_STATIC_BYTES;
+    const double recorded = round(recorded_figures("heap_4", &trace->log).ram_over_peak *
+                                  (double)trace->log.peak_live_bytes) -
+                            HEAP_4_STATIC_BYTES;
     if (isnan(recorded)) {
         return;
     }
@@ -87,12 +59,11 @@ static void report_variant(report *out, const char *name, trace_figures ours, tr
 void report_list_emulated(report *out, const trace_list *traces)
 {
     trace_figures *figures = must_calloc(traces->count, sizeof *figures);
-    report_begin_table(out, "The list heap on the Cortex-M4, over the traces",
-                       "recorded 2027-01-02");
+    report_begin_table(out, "The list heap on the Cortex-M4, over the traces", RECORDED_LABEL);
     image *program = image_load(variants[0].image_name);
     for (size_t i = 0; i < traces->count; i++) {
         report_array(out, program, &traces->each[i]);
-        figures[i] = recorded_for(&traces->each[i]);
+        figures[i] = recorded_figures("heap_4", &traces->each[i].log);
     }
     image_free(program);
 

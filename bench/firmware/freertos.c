@@ -3,16 +3,15 @@
 #include "firmware/firmware_bench.h"
 
 #include "emulator/core.h"
+#include "report/recorded.h"
 #include "support/support.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 
 enum {
     KINDS = TRACE_FREE + 1,
-    RECORDED_NUMBERS = 8, ///< After the two names of a line of peers.tsv.
 };
 
 static const char *const adapter_calls[KINDS] = {[TRACE_ALLOC] = "pvPortMalloc",
@@ -72,28 +71,6 @@ static call_cycles replay_on_both(const image *adapted, const image *bare, const
                          .worst = (double)calls.worst.cycles};
 }
 
-/// NAN if no trace with this one's peak was recorded.
-static call_cycles recorded_heap_4(const trace_log *trace)
-{
-    FILE *const file = fopen(RECORDED_PEERS, "r");
-    if (file == NULL) {
-        err(EXIT_BROKEN, "%s", RECORDED_PEERS);
-    }
-    call_cycles found = {(double)NAN, (double)NAN};
-    for (char line[256]; fgets(line, sizeof line, file) != NULL;) {
-        char *rest = strncmp(line, "heap_4\t", 7) == 0 ? strchr(line + 7, '\t') : NULL;
-        double numbers[RECORDED_NUMBERS] = {0};
-        for (size_t i = 0; rest != NULL && i < RECORDED_NUMBERS; i++) {
-            numbers[i] = strtod(rest, &rest);
-        }
-        if (rest != NULL && numbers[0] == (double)trace->peak_live_bytes) {
-            found = (call_cycles){.mean = numbers[5], .worst = fmax(numbers[6], numbers[7])};
-        }
-    }
-    fclose(file);
-    return found;
-}
-
 static void report_added(report *out, const char *name, const char *when, tally added, double bar)
 {
     report_case(out, (report_figure){"modelled cycles", (double)added.worst.cycles, bar, 0},
@@ -126,10 +103,11 @@ void report_freertos(report *out, const trace_list *traces)
     call_cycles peer_summary = {.mean = 1};
 
     report_begin_table(out, "pvPortMalloc and vPortFree with their lock, beside heap_4 without one",
-                       "recorded 2027-01-02");
+                       RECORDED_LABEL);
     for (const trace_log *trace = traces->logs; trace < traces->logs + traces->count; trace++) {
         const call_cycles allot = replay_on_both(adapted, bare, trace, &added);
-        const call_cycles peer = recorded_heap_4(trace);
+        const trace_figures recorded = recorded_figures("heap_4", trace);
+        const call_cycles peer = {.mean = recorded.mean_cycles, .worst = recorded.worst_cycles};
         const char *const slash = strrchr(trace->name, '/');
         report_beside_heap_4(out, slash != NULL ? slash + 1 : trace->name, allot, peer);
         summarise_cycles(&allot_summary, allot, traces->count);

@@ -1,7 +1,6 @@
 # allot_freertos.c with the tests' stand-in for the kernel, and its array at CORE_RAM.
 set(heap_bytes 0x800000)
-target_compile_definitions(bench_firmware PRIVATE FREERTOS_HEAP_BYTES=${heap_bytes}
-    "RECORDED_PEERS=\"${allot_SOURCE_DIR}/bench/peers.tsv\"")
+target_compile_definitions(bench_firmware PRIVATE FREERTOS_HEAP_BYTES=${heap_bytes})
 
 allot_add_image(bench_firmware freertos-bare-heap CPU m4 ALLOT
     KEEP allot_heap_init allot_heap_alloc allot_heap_realloc allot_heap_free)

@@ -1,6 +1,7 @@
 // The traces on the emulated cores.
 #include "heap/heap_bench.h"
 
+#include "report/recorded.h"
 #include "support/parallel.h"
 #include "support/support.h"
 
@@ -151,16 +152,16 @@ static void report_instructions(report *out, const trace_set *traces, const char
     }
 }
 
-void report_emulated_traces(report *out, const trace_set *traces, const char *recorded_path)
+void report_emulated_traces(report *out, const trace_set *traces)
 {
     report_begin_table(out, "Traces on the Cortex-M4: worst and mean cover alloc and free", NULL);
     figure_grid grid = measure_grid(traces, HEAP_COUNT, "m4", measure_in_smallest_region);
     report_m4(out, &grid, traces, true);
     report_end_table(out);
 
-    report_begin_table(out, "The same beside other heaps", "recorded 2027-01-02");
+    report_begin_table(out, "The same beside other heaps", RECORDED_LABEL);
     grid.heap_count = HEAP_ALLOT + 1;
-    add_recorded_peers(&grid, recorded_path, traces);
+    add_recorded_peers(&grid, traces);
     report_m4(out, &grid, traces, false);
     report_end_table(out);
 

@@ -46,11 +46,11 @@ typedef struct figure_grid {
 /// Loads one of a heap's images: CMakeLists.txt lists the variants.
 image *load_heap_image(size_t heap, const char *variant);
 
-/// Adds the heaps of a file like bench/peers.tsv, except for those that run here.
-void add_recorded_peers(figure_grid *grid, const char *path, const trace_set *traces);
+/// Adds the heaps of bench/peers.tsv, except for those that run here.
+void add_recorded_peers(figure_grid *grid, const trace_set *traces);
 
 void report_host(report *out, const trace_set *traces);
-void report_emulated_traces(report *out, const trace_set *traces, const char *recorded_path);
+void report_emulated_traces(report *out, const trace_set *traces);
 void report_worst_cases(report *out);
 void report_footprint(report *out);
 

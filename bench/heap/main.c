@@ -25,17 +25,17 @@ static void add_trace(trace_set *traces, const char *path)
 
 int main(int argc, char **argv)
 {
-    if (argc < 3 || argc - 2 > MAX_TRACES) {
-        errx(EXIT_BROKEN, "usage: bench_heap PEERS.tsv TRACE... (at most %d)", MAX_TRACES);
+    if (argc < 2 || argc - 1 > MAX_TRACES) {
+        errx(EXIT_BROKEN, "usage: bench_heap TRACE... (at most %d)", MAX_TRACES);
     }
     trace_set traces = {0};
-    for (int i = 2; i < argc; i++) {
+    for (int i = 1; i < argc; i++) {
         add_trace(&traces, argv[i]);
     }
 
     report *out = report_open("heap");
     report_host(out, &traces); // Before any thread starts: see parallel_for.
-    report_emulated_traces(out, &traces, argv[1]);
+    report_emulated_traces(out, &traces);
     report_worst_cases(out);
     report_footprint(out);
 

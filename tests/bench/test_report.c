@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "report/recorded.h"
 #include "support/support.h"
 #include "testing.h"
 
@@ -51,6 +52,25 @@ static void the_file_has_a_line_for_each_case_and_peer(void **state)
                               "alone\tbytes\t4\t\t\n");
 }
 
+static void a_recorded_peer_is_found_by_the_name_and_the_peak_of_a_trace(void **state)
+{
+    (void)state;
+    const trace_log cjson = {.name = "some.where/cjson.trace", .peak_live_bytes = 19177};
+    const trace_figures heap_4 = recorded_figures("heap_4", &cjson);
+    assert_int_equal(lround(heap_4.ram_over_peak * 19177), 28028);
+    assert_int_equal(lround(heap_4.mean_cycles * 10), 982);
+    assert_int_equal(heap_4.worst_cycles, 208);
+    assert_true(isnan(recorded_figures("heap_5", &cjson).mean_cycles));
+
+    const trace_log other_peak = {.name = "cjson.trace", .peak_live_bytes = 19178};
+    const trace_log other_name = {.name = "cjs.trace", .peak_live_bytes = 19177};
+    assert_int_equal(recorded_peers_on(&other_peak).count, 0);
+    assert_int_equal(recorded_peers_on(&other_name).count, 0);
+
+    const trace_log too_large = {.name = "duktape.trace", .peak_live_bytes = 487021};
+    assert_true(isnan(recorded_figures("umm_malloc", &too_large).worst_cycles));
+}
+
 static int remove_file(void **state)
 {
     (void)state;
@@ -62,6 +82,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_figure_over_its_bar_fails_however_it_is_rounded),
         cmocka_unit_test(the_file_has_a_line_for_each_case_and_peer),
+        cmocka_unit_test(a_recorded_peer_is_found_by_the_name_and_the_peak_of_a_trace),
     };
     return cmocka_run_group_tests(tests, NULL, remove_file);
 }
