@@ -19,10 +19,11 @@ allot_strict(allot_sizing)
 
 add_executable(allot_tool
     byte_count.c command.c lab.c main.c replay.c
-    compare.c size.c subject.c
+    compare.c plan.c size.c subject.c
     output_file.c
     report/compare_json.c report/compare_text.c report/compare_words.c
-    plan/header_reader.c
+    plan/header_reader.c plan/phases.c
+    report/plan_header.c report/plan_json.c report/plan_text.c
     report/progress.c report/size_json.c report/size_text.c
     lab/experiments.c lab/map.c lab/probe.c lab/run.c lab/sandbox.c lab/script.c lab/table.c
     report/caveats.c

@@ -68,12 +68,8 @@ static command_status advise(const char *program, const size_options *options, s
     };
     progress_clear();
     const replay_status status = report.advice.smallest.status;
-    bool is_reported = status != REPLAY_NO_HOST_MEMORY;
-    if (is_reported && options->json) {
-        is_reported = report_size_json(stdout, &report);
-    } else if (is_reported) {
-        report_size_text(stdout, &report);
-    }
+    const bool is_reported =
+        status != REPLAY_NO_HOST_MEMORY && report_size(stdout, &report, options->json);
     free(report.advice.results);
     if (!is_reported) {
         return command_lack_memory(program);

@@ -1,7 +1,7 @@
 #include "subject.h"
 
 #include "byte_count.h"
-#include "plan/header.h"
+#include "plan/header_reader.h"
 #include "report/progress.h"
 
 #include <inttypes.h>

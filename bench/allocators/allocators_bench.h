@@ -23,6 +23,9 @@ typedef struct trace_list {
 /// Prints whole tables. All parts on the host run before any other, and start no thread.
 typedef void bench_part(report *out, const trace_list *traces);
 
+/// Runs the parts in order on the traces that `argv` names. Returns the benchmark's exit status.
+int run_parts(const char *name, bench_part *const *parts, size_t count, int argc, char **argv);
+
 bench_part report_arena_on_host, report_arena_emulated;
 bench_part report_pool_on_host, report_pool_emulated;
 bench_part report_bitmap_on_host, report_bitmap_emulated;

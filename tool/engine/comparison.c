@@ -62,8 +62,7 @@ bool comparison_run(replayer *runner, const trace_log *trace, const allocator_se
                                      .pools = &result->pools};
     result->rows[ALLOCATOR_PLANNED].setup = planned;
 
-    runner->search_limit =
-        COMPARISON_SEARCH_STEPS + (uint64_t)COMPARISON_SEARCH_STEPS_AN_EVENT * trace->event_count;
+    runner->limits_search = true;
     bool is_complete = true;
     for (const allocator_kind *const *kind = allocator_kinds; is_complete && *kind != NULL;
          kind++) {
@@ -72,6 +71,6 @@ bool comparison_run(replayer *runner, const trace_log *trace, const allocator_se
         row->setup.kind = *kind;
         is_complete = measure(runner, trace, row);
     }
-    runner->search_limit = 0;
+    runner->limits_search = false;
     return is_complete && measure_planned(runner, result);
 }

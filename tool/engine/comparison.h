@@ -4,11 +4,6 @@
 
 #include "engine/sizing.h"
 
-/// A replay on a list heap is given up after this many steps of searching, and so many more for
-/// each event. That keeps the time linear in the events.
-#define COMPARISON_SEARCH_STEPS 20000000U
-#define COMPARISON_SEARCH_STEPS_AN_EVENT 500U
-
 enum {
     COMPARISON_ROWS = ALLOCATOR_BITMAP + 1
 };

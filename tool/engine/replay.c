@@ -6,6 +6,7 @@
 enum {
     /// Between looks at the progress and the search limit.
     STRETCH_EVENTS = 16384,
+    SEARCHING_STRETCH_EVENTS = 256,
     /// More than a list heap's state at any alignment.
     LEAD_BYTES = 256,
     /// The host's address agrees with the target's at least modulo this: a bitmap's largest unit.
@@ -63,15 +64,16 @@ static size_t run_observed(session *now, size_t first, size_t end)
 static replay_status run_until(session *now, size_t end)
 {
     const replayer *const owner = now->owner;
+    const size_t stretch = now->setup->kind->searches ? SEARCHING_STRETCH_EVENTS : STRETCH_EVENTS;
     while (now->next < end) {
-        const size_t stop = end - now->next < STRETCH_EVENTS ? end : now->next + STRETCH_EVENTS;
+        const size_t stop = end - now->next < stretch ? end : now->next + stretch;
         now->next = owner->observe != NULL
                         ? run_observed(now, now->next, stop)
                         : now->allocator.run(now->allocator.calls, &now->run, now->next, stop);
         if (now->next < stop) {
             return REPLAY_REFUSED;
         }
-        if (owner->search_limit != 0 && now->run.search_steps > owner->search_limit) {
+        if (owner->limits_search && now->run.search_steps > REPLAY_SEARCH_LIMIT(stop)) {
             return REPLAY_GIVEN_UP;
         }
         if (owner->progress != NULL) {

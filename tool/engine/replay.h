@@ -53,6 +53,10 @@ typedef struct replay_placement {
     size_t usable_bytes; ///< From there on: the request with its padding.
 } replay_placement;
 
+/// The free blocks that a list heap may examine in so many events, for its time to stay linear.
+#define REPLAY_SEARCH_LIMIT(events) (20000000U + (uint64_t)REPLAY_MEAN_SEARCH_LIMIT * (events))
+#define REPLAY_MEAN_SEARCH_LIMIT 500U
+
 /// Runs one replay after another in the same memory. Start it as all zero but for the options.
 typedef struct replayer {
     /// Told of each event that has a block, in order, by replayer_run. NULL costs nothing.
@@ -60,8 +64,7 @@ typedef struct replayer {
     void *context;
     /// Told now and then how far a replay has come, from 0 to 1. May be NULL.
     void (*progress)(const allocator_kind *kind, size_t heap_bytes, double done);
-    /// Unless 0, a replay is given up once its calls have examined more free blocks than this.
-    uint64_t search_limit;
+    bool limits_search; ///< To give up a replay that passes REPLAY_SEARCH_LIMIT.
 
     unsigned char *memory;
     size_t memory_bytes;
@@ -72,7 +75,7 @@ typedef struct replayer {
 typedef enum replay_status {
     REPLAY_SERVED,
     REPLAY_REFUSED,
-    REPLAY_GIVEN_UP,       ///< See search_limit.
+    REPLAY_GIVEN_UP,       ///< See limits_search.
     REPLAY_NO_HOST_MEMORY, ///< This computer cannot spare as much as the allocator is to have.
 } replay_status;
 

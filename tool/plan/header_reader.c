@@ -1,4 +1,4 @@
-#include "plan/header.h"
+#include "plan/header_reader.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -19,7 +19,7 @@ compare_words compare_note(const comparison *result, const comparison_row *row)
     compare_words note = {""};
     if (row->status == REPLAY_GIVEN_UP) {
         say(&note, "not measured: its calls examine over %u free blocks on average",
-            COMPARISON_SEARCH_STEPS_AN_EVENT);
+            REPLAY_MEAN_SEARCH_LIMIT);
     } else if (row->status != REPLAY_SERVED) {
         say(&note, "cannot serve this trace, even in 1 GiB");
     } else if (kind == &planned_kind) {

@@ -18,7 +18,21 @@ void report_size_text(FILE *out, const size_report *report);
 /// Returns false if memory runs out. A write error is left in `out`, for ferror.
 bool report_size_json(FILE *out, const size_report *report);
 
+/// One or the other.
+static inline bool report_size(FILE *out, const size_report *report, bool as_json)
+{
+    if (as_json) {
+        return report_size_json(out, report);
+    }
+    report_size_text(out, report);
+    return true;
+}
+
 // The parts that compare and plan share.
+
+void report_size_row(FILE *out, const char *label, uint64_t bytes, const char *note);
+
+void report_all_caveats(FILE *out, trace_group traces);
 
 /// The rows of sizes, for a report that is served.
 void report_size_rows(FILE *out, const size_report *report);

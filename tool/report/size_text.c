@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-static void print_row(FILE *out, const char *label, uint64_t bytes, const char *note)
+void report_size_row(FILE *out, const char *label, uint64_t bytes, const char *note)
 {
     fprintf(out, "  %-17s%13s bytes  %s\n", label, grouped(bytes).text, note);
 }
@@ -23,19 +23,19 @@ void report_size_rows(FILE *out, const size_report *report)
     const size_t recommended = report->advice.recommended_bytes;
     const char *const pools_too = pool_bytes != 0 ? ", with the pools" : "";
 
-    print_row(out, "Peak requested", peak_bytes, "live at once");
+    report_size_row(out, "Peak requested", peak_bytes, "live at once");
     if (pool_bytes != 0) {
-        print_row(out, "Pools", pool_bytes, "beside the heap");
+        report_size_row(out, "Pools", pool_bytes, "beside the heap");
     }
     char note[96] = "verified";
     if (peak_bytes != 0) {
         snprintf(note, sizeof note, "verified; %.3f times the peak%s",
                  (double)(smallest + pool_bytes) / (double)peak_bytes, pools_too);
     }
-    print_row(out, pool_bytes != 0 ? "Smallest heap" : "Smallest", smallest, note);
+    report_size_row(out, pool_bytes != 0 ? "Smallest heap" : "Smallest", smallest, note);
     snprintf(note, sizeof note, "verified; %.0f%% more%s",
              100 * (double)(recommended - smallest) / (double)(smallest + pool_bytes), pools_too);
-    print_row(out, pool_bytes != 0 ? "Recommended heap" : "Recommended", recommended, note);
+    report_size_row(out, pool_bytes != 0 ? "Recommended heap" : "Recommended", recommended, note);
 }
 
 static void print_lines_to_paste(FILE *out, const allocator_setup *setup, size_t bytes)
@@ -131,6 +131,13 @@ static bool ends_at_its_peak(const trace_log *trace)
     return trace->event_count - trace->peak_event <= trace->event_count / 100;
 }
 
+void report_all_caveats(FILE *out, trace_group traces)
+{
+    for (size_t i = 0; i < traces.count; i++) {
+        report_caveats_text(out, &traces.each[i]);
+    }
+}
+
 void report_scope_text(FILE *out, trace_group traces, const allocator_setup *setup)
 {
     char words[256];
@@ -151,8 +158,8 @@ void report_scope_text(FILE *out, trace_group traces, const allocator_setup *set
                     "\nUse is still rising when %s ends: record for longer, or look for a leak.\n",
                     trace->name);
         }
-        report_caveats_text(out, trace);
     }
+    report_all_caveats(out, traces);
 }
 
 void report_size_text(FILE *out, const size_report *report)
@@ -163,7 +170,5 @@ void report_size_text(FILE *out, const size_report *report)
         return;
     }
     print_refused(out, report);
-    for (size_t i = 0; i < report->traces.count; i++) {
-        report_caveats_text(out, &report->traces.each[i]);
-    }
+    report_all_caveats(out, report->traces);
 }

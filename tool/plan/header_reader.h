@@ -1,6 +1,6 @@
-/// A plan as a C header, which the adapters and the tool both read.
-#ifndef ALLOT_TOOL_PLAN_HEADER_H
-#define ALLOT_TOOL_PLAN_HEADER_H
+/// Reads a plan back from its C header.
+#ifndef ALLOT_TOOL_PLAN_HEADER_READER_H
+#define ALLOT_TOOL_PLAN_HEADER_READER_H
 
 #include "engine/setup.h"
 

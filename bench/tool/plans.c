@@ -1,0 +1,116 @@
+// Pools planned from the first half of each trace, on the emulated core for all of it.
+#include "tool/tool_bench.h"
+
+#include "plan/planner.h"
+#include "support/parallel.h"
+#include "support/support.h"
+
+#include <string.h>
+
+#define BAR_MEAN_CYCLES 53
+#define BAR_RAM_OVER_PEAK 1.5
+
+/// As if the capture had stopped half way.
+static trace_log first_half(const trace_log *trace)
+{
+    trace_log half = *trace;
+    half.event_count = (trace->event_count + 1) / 2;
+    half.peak_live_bytes = 0;
+    uint32_t *const held = must_calloc(trace->slot_count, sizeof *held);
+    uint64_t live_bytes = 0;
+    for (size_t i = 0; i < half.event_count; i++) {
+        const trace_event event = half.events[i];
+        live_bytes -= held[event.slot];
+        held[event.slot] = event.kind == TRACE_FREE ? 0 : event.bytes;
+        live_bytes += held[event.slot];
+        if (live_bytes > half.peak_live_bytes) {
+            half.peak_live_bytes = live_bytes;
+            half.peak_event = i;
+        }
+    }
+    free(held);
+    return half;
+}
+
+static pool_table plan_from(const trace_log *trace, uint32_t extra_percent)
+{
+    const allocator_setup setup = {.kind = &heap_kind, .target = ENGINE_DEFAULT_TARGET};
+    const trace_group traces = {trace, 1};
+    replayer runner = {0};
+    pool_table pools;
+    const sizing alone = sizing_smallest(&runner, traces, &setup);
+    if (alone.status != REPLAY_SERVED ||
+        !planner_choose(&runner, traces, &setup, planner_budget(alone.heap_bytes, extra_percent),
+                        &pools)) {
+        errx(EXIT_BROKEN, "there is no plan for %s", trace->name);
+    }
+    replayer_release(&runner);
+    return pools;
+}
+
+static void write_table(image *program, const pool_table *pools)
+{
+    const uint32_t count = (uint32_t)pools->count;
+    memcpy(program->code + image_find(program, "bench_rows").address, pools->rows,
+           count * sizeof *pools->rows);
+    memcpy(program->code + image_find(program, "bench_row_count").address, &count, sizeof count);
+}
+
+typedef struct plan_jobs {
+    const image *program;
+    const trace_list *traces;
+    uint32_t extra_percent;
+    trace_figures *figures;
+} plan_jobs;
+
+static void run_job(size_t index, void *context)
+{
+    const plan_jobs *const jobs = context;
+    const trace_log *const trace = &jobs->traces->each[index].log;
+    const trace_log half = first_half(trace);
+    const pool_table pools = plan_from(&half, jobs->extra_percent);
+    image *const own = must_calloc(1, sizeof *own);
+    *own = *jobs->program;
+    write_table(own, &pools);
+    jobs->figures[index] = measure_in_smallest_region(own, trace);
+    free(own);
+}
+
+static void report_plan(report *out, const char *name, trace_figures figures, bool with_bars)
+{
+    report_case(
+        out, (report_figure){UNIT_CYCLES, figures.mean_cycles, with_bars ? BAR_MEAN_CYCLES : 0, 1},
+        "m4 mean: plan, %s", name);
+    report_case(
+        out,
+        (report_figure){"x peak live", figures.ram_over_peak, with_bars ? BAR_RAM_OVER_PEAK : 0, 3},
+        "m4 RAM: plan, %s", name);
+}
+
+void report_plans(report *out, const trace_list *traces)
+{
+    image *const program = image_load("planned-m4");
+    plan_jobs jobs = {program, traces, PLAN_DEFAULT_EXTRA_PERCENT,
+                      must_calloc(traces->count, sizeof(trace_figures))};
+    report_begin_table(out, "Pools planned from half of each trace, on the Cortex-M4", NULL);
+    parallel_for(traces->count, run_job, &jobs);
+    for (size_t i = 0; i < traces->count; i++) {
+        report_plan(out, traces->each[i].name, jobs.figures[i], false);
+    }
+    const trace_figures all = summarise(jobs.figures, traces->count);
+    report_plan(out, "geometric mean", all, true);
+    report_case(out, (report_figure){UNIT_CYCLES, all.worst_cycles, .decimals = 0},
+                "m4 worst: plan, all traces");
+
+    static const uint32_t other_percents[] = {2, 25};
+    for (size_t i = 0; i < COUNT_OF(other_percents); i++) {
+        jobs.extra_percent = other_percents[i];
+        parallel_for(traces->count, run_job, &jobs);
+        char name[64];
+        snprintf(name, sizeof name, "--extra-ram %u, geometric mean", (unsigned)jobs.extra_percent);
+        report_plan(out, name, summarise(jobs.figures, traces->count), false);
+    }
+    report_end_table(out);
+    free(jobs.figures);
+    image_free(program);
+}

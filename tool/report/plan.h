@@ -1,0 +1,25 @@
+/// Writes a plan: as text, as JSON and as a C header. docs/sizing.md explains each figure.
+#ifndef ALLOT_TOOL_REPORT_PLAN_H
+#define ALLOT_TOOL_REPORT_PLAN_H
+
+#include "plan/phases.h"
+#include "plan/planner.h"
+#include "report/size.h"
+
+typedef struct plan_report {
+    size_report size;        ///< Served, on the planned pools.
+    size_t heap_alone_bytes; ///< The smallest without pools. 0 if none serves.
+    plan_usage usage;        ///< In the recommended size.
+    phase_summary *phases;   ///< One for each trace.
+    const char *header_path; ///< NULL if no header is written.
+} plan_report;
+
+void report_plan_text(FILE *out, const plan_report *report);
+
+/// Returns false if memory runs out. A write error is left in `out`, for ferror.
+bool report_plan_json(FILE *out, const plan_report *report);
+
+/// An output_writer, for a plan_report.
+bool report_plan_header(FILE *out, const void *content);
+
+#endif

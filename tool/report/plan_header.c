@@ -1,0 +1,56 @@
+#include "report/number.h"
+#include "report/plan.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/// In quotes, and with nothing that could end a comment, join lines or begin a trigraph.
+static void print_name(FILE *out, const char *name)
+{
+    fputc('"', out);
+    for (const unsigned char *c = (const unsigned char *)name; *c != '\0'; c++) {
+        const bool is_plain = *c >= ' ' && *c <= '~' && strchr("\\\"*?", *c) == NULL;
+        fprintf(out, is_plain ? "%c" : "\\x%02x", *c);
+    }
+    fputc('"', out);
+}
+
+static void print_preamble(FILE *out, const size_report *size)
+{
+    fprintf(out,
+            "// Pools and a heap for Allot, written by `allot plan`. They were verified by replay "
+            "with\n// ALLOT_ALIGNMENT=%" PRIu32 " and ALLOT_CHECKS=%" PRIu32
+            ", and hold for these traces only:\n//\n",
+            size->setup->target.alignment, size->setup->target.checks);
+    for (size_t i = 0; i < size->traces.count; i++) {
+        fputs("//     ", out);
+        print_name(out, size->traces.each[i].name);
+        fputc('\n', out);
+    }
+    fputs("//\n// For malloc or FreeRTOS, name this file in ALLOT_PLAN_HEADER. For a slab of your "
+          "own, use\n// ALLOT_SLAB_DEFINE(pools, ALLOT_PLAN_TABLE). After an edit, `allot size "
+          "--plan` sizes the heap.\n",
+          out);
+}
+
+bool report_plan_header(FILE *out, const void *content)
+{
+    const size_report *const size = &((const plan_report *)content)->size;
+    const pool_table *const pools = size->setup->pools;
+    print_preamble(out, size);
+    fprintf(out,
+            "#ifndef ALLOT_PLAN_H\n#define ALLOT_PLAN_H\n\n"
+            "// ROW(bytes, count) has slots for the sizes above the row before, up to `bytes`. A "
+            "count of 0\n// leaves them to the heap. The pools take %s.\n"
+            "#define ALLOT_PLAN_TABLE(ROW)",
+            counted(allocator_pool_bytes(size->setup), "byte").text);
+    for (size_t i = 0; i < pools->count; i++) {
+        fprintf(out, " \\\n    ROW(%" PRIu32 ", %" PRIu32 ")", pools->rows[i].bytes,
+                pools->rows[i].count);
+    }
+    fprintf(out,
+            "\n\n// The heap beside them, with a margin. The smallest that serves has %s.\n"
+            "#define ALLOT_PLAN_HEAP_BYTES %zu\n\n#endif\n",
+            counted(size->advice.smallest.heap_bytes, "byte").text, size->advice.recommended_bytes);
+    return true;
+}
