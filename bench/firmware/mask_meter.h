@@ -21,6 +21,7 @@ typedef enum heap_call {
     CALL_CHECK,
     CALL_INIT,
     CALL_ADD_REGION,
+    CALL_CHECK_STEP, ///< Only in an image that defines bench_check_step.
     HEAP_CALLS
 } heap_call;
 

@@ -5,7 +5,7 @@ SECTIONS {
     .text 0 : {
         LONG(allot_heap_alloc) LONG(allot_heap_free) LONG(allot_heap_aligned_alloc)
         LONG(allot_heap_realloc) LONG(allot_heap_check) LONG(allot_heap_init)
-        LONG(allot_heap_add_region)
+        LONG(allot_heap_add_region) LONG(DEFINED(bench_check_step) ? bench_check_step : 0)
         . = 0x100;
         *(.text .text.* .rodata .rodata.* .srodata .srodata.*)
     }

@@ -6,5 +6,6 @@
 #include "trace/trace.h"
 
 void report_recorder(report *out, const trace_log *traces, size_t trace_count);
+void report_steps(report *out);
 
 #endif

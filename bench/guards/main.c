@@ -18,6 +18,7 @@ int main(int argc, char **argv)
     report *out = report_open("guards");
     // Each part is a call here.
     report_recorder(out, traces, count);
+    report_steps(out);
 
     for (size_t i = 0; i < count; i++) {
         trace_release(&traces[i]);
