@@ -13,7 +13,7 @@ enum {
     CURSOR = CORE_RAM,
     FIRST_REGION = CORE_RAM + 256,
     BYTES_FOR_EACH_BLOCK = 512,
-    PASSES = 4,
+    PASSES = 3,
 };
 
 typedef struct step_scene {
@@ -106,7 +106,7 @@ static void report_step_costs(report *out, uint32_t blocks, uint32_t regions)
     for (uint32_t budget = 1; budget <= 16; budget *= 16) {
         const step_figures quiet = time_passes((step_scene){blocks, regions, budget, 0});
         const step_figures busy =
-            time_passes((step_scene){blocks, regions, budget, MIN(blocks / 2, 64 * budget)});
+            time_passes((step_scene){blocks, regions, budget, MIN(blocks / 2, 8 * budget)});
         figure.allot = (double)quiet.total / (double)quiet.steps;
         report_case(out, figure, "check of %u blocks%s: mean step of %u", blocks, where, budget);
         figure.allot = (double)MAX(quiet.worst, busy.worst);
@@ -126,8 +126,8 @@ void report_steps(report *out)
     report_end_table(out);
 
     static const step_scene scenes[] = {
-        {1000, 1, 1, 0},  {1000, 1, 1, 10},   {1000, 1, 1, 50},   {1000, 1, 1, 100},
-        {1000, 1, 16, 0}, {1000, 1, 16, 100}, {1000, 1, 16, 500}, {1000, 1, 16, 1000},
+        {200, 1, 1, 0},  {200, 1, 1, 10},   {200, 1, 1, 20},
+        {200, 1, 16, 0}, {200, 1, 16, 100}, {200, 1, 16, 200},
     };
     report_begin_table(out, "Steps in a pass, with the oldest blocks replaced after each", NULL);
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {

@@ -9,7 +9,7 @@
 #include "heap/verify.h"
 
 enum {
-    HEADS_IN_A_UNIT = 4,
+    HEADS_IN_A_UNIT = 2,
 };
 
 typedef enum link_complaint {
@@ -134,11 +134,9 @@ ALLOT_INLINE allot_check_status end_heap_pass(const allot_heap *heap, allot_chec
     return adds_up ? ALLOT_CHECK_SOUND : check_found(cursor, heap, NULL);
 }
 
-ALLOT_INLINE allot_check_status check_heap_stride(const allot_heap *heap,
-                                                  allot_check_cursor *cursor, heap_stride *stride)
+ALLOT_INLINE allot_check_status judge_stride(const allot_heap *heap, allot_check_cursor *cursor,
+                                             stride_outcome outcome, const heap_stride *stride)
 {
-    heap_pass *const pass = heap_pass_in(cursor);
-    const stride_outcome outcome = allot_heap_take_stride(heap, &pass->trail, stride);
     if (outcome == STRIDE_ENDED) {
         return end_heap_pass(heap, cursor);
     }
@@ -150,7 +148,6 @@ ALLOT_INLINE allot_check_status check_heap_stride(const allot_heap *heap,
     if (hole_bytes > SLIVER_BYTES && !links_are_sound(heap, stride->hole, stride->start)) {
         complain_of_hole(heap, cursor, stride);
     }
-    pass->free_bytes += hole_bytes;
     return ALLOT_CHECK_MORE;
 }
 
@@ -164,12 +161,18 @@ ALLOT_FUNCTION allot_check_status allot_heap_check_unit(allot_heap *heap,
         return check_found(cursor, heap, NULL);
     }
     heap_pass *const pass = heap_pass_in(cursor);
+    if (pass->state_units <= LIST_COUNT / HEADS_IN_A_UNIT) {
+        const allot_lock_key key = allot_lock_enter(&state->lock);
+        const allot_check_status status = check_heap_state(heap, cursor);
+        allot_lock_leave(&state->lock, key);
+        return status;
+    }
     heap_stride stride = {0};
-    const allot_lock_key key = allot_lock_enter(&state->lock);
-    const allot_check_status status = pass->state_units <= LIST_COUNT / HEADS_IN_A_UNIT
-                                          ? check_heap_state(heap, cursor)
-                                          : check_heap_stride(heap, cursor, &stride);
+    allot_lock_key key;
+    const stride_outcome outcome = allot_heap_take_stride(heap, &pass->trail, &stride, &key);
+    const allot_check_status status = judge_stride(heap, cursor, outcome, &stride);
     allot_lock_leave(&state->lock, key);
+    pass->free_bytes += stride.start - stride.hole;
     if (status != ALLOT_CHECK_MORE) {
         return status;
     }

@@ -40,34 +40,42 @@ ALLOT_INLINE void add_anchor(const allot_heap *heap, heap_trail *trail, trail_an
     trail->anchors[trail->anchor_count++] = anchor;
 }
 
-/// The last anchor that holds. If none does, one that starts at 0 and ends at the first block.
-ALLOT_INLINE trail_anchor last_anchor(const allot_heap *heap, heap_trail *trail)
+/// Forgets the last anchors for as long as they are gone. A first look, without the lock.
+ALLOT_INLINE void drop_lost_anchors(const allot_heap *heap, heap_trail *trail)
 {
-    for (; trail->anchor_count != 0; trail->anchor_count--) {
-        if (anchor_holds(heap, trail->anchors[trail->anchor_count - 1U])) {
-            return trail->anchors[trail->anchor_count - 1U];
-        }
+    while (trail->anchor_count != 0 &&
+           !anchor_holds(heap, trail->anchors[trail->anchor_count - 1U])) {
+        trail->anchor_count--;
     }
-    return (trail_anchor){.start = 0, .end = first_block_of(heap, trail->span)};
 }
 
-/// Looks among a few list heads for a block to go on from, after `*from` and among those shown.
-ALLOT_INLINE bool catch_up(const allot_heap *heap, const heap_trail *trail, trail_anchor *from)
+/// Which of a few lists has the last first block between `after` and what is unseen. 0 if none has.
+/// A first look, without the lock.
+ALLOT_PEEKING uint32_t list_to_catch_up_by(const allot_heap *heap, const heap_trail *trail,
+                                           heap_ref after)
 {
     const uint32_t first = trail->strides * TRAIL_HEADS % LIST_COUNT;
     const uint32_t lists = list_count(heap);
     const uint32_t limit = first + TRAIL_HEADS < lists ? first + TRAIL_HEADS : lists;
-    trail_anchor best = {.start = from->end};
+    uint32_t best = 0;
     for (uint32_t number = first == 0 ? COUNTING_HEADS : first; number < limit; number++) {
         const heap_ref head = *list_head(heap, number);
-        best.start = head > best.start && head < trail->unseen ? head : best.start;
+        if (head > after && head < trail->unseen) {
+            after = head;
+            best = number;
+        }
     }
-    if (best.start == from->end || !can_start_at(trail->span, best.start) ||
-        !is_used_block(heap, trail->span, best.start, TAG_USED_AFTER_FREE, &best.end)) {
-        return false;
-    }
-    *from = best;
-    return true;
+    return best;
+}
+
+/// Sets `*from` to the used block after a list's first, if that is one which the trail has passed.
+ALLOT_INLINE bool catch_up(const allot_heap *heap, const heap_trail *trail, uint32_t number,
+                           trail_anchor *from)
+{
+    from->start = *list_head(heap, number);
+    return from->start < trail->unseen && from->start != handle_ref(heap) &&
+           can_start_at(trail->span, from->start) &&
+           is_used_block(heap, trail->span, from->start, TAG_USED_AFTER_FREE, &from->end);
 }
 
 /// Reads the stride after a used block. False on damage.
@@ -112,14 +120,27 @@ ALLOT_INLINE bool enter_next_region(const allot_heap *heap, heap_trail *trail)
 }
 
 ALLOT_FUNCTION stride_outcome allot_heap_take_stride(const allot_heap *heap, heap_trail *trail,
-                                                     heap_stride *stride)
+                                                     heap_stride *stride, allot_lock_key *key)
 {
     if (trail->span.eighths == 0) {
+        *key = allot_lock_enter(&state_of(heap)->lock);
         return enter_next_region(heap, trail) ? STRIDE_GOES_ON : STRIDE_ENDED;
     }
-    trail_anchor from = last_anchor(heap, trail);
-    const bool is_certain =
-        (from.end < trail->unseen && catch_up(heap, trail, &from)) || from.start == 0;
+    drop_lost_anchors(heap, trail);
+    const bool has_anchor = trail->anchor_count != 0;
+    const trail_anchor last = has_anchor ? trail->anchors[trail->anchor_count - 1U]
+                                         : (trail_anchor){.end = trail->span.base};
+    const uint32_t list =
+        last.end < trail->unseen ? list_to_catch_up_by(heap, trail, last.end) : 0U;
+
+    *key = allot_lock_enter(&state_of(heap)->lock);
+    trail_anchor from = last;
+    const bool is_certain = list != 0 || !has_anchor;
+    if (list == 0 && !has_anchor) {
+        from.end = first_block_of(heap, trail->span);
+    } else if (list != 0 ? !catch_up(heap, trail, list, &from) : !anchor_holds(heap, from)) {
+        return STRIDE_GOES_ON;
+    }
     if (read_stride(heap, trail->span, from, stride)) {
         return stride->start == trail->doubted ? settle_doubt(heap, trail, stride) : STRIDE_GOES_ON;
     }

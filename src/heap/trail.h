@@ -44,10 +44,10 @@ typedef struct heap_stride {
     heap_ref end;
 } heap_stride;
 
-/// Verifies the next stride's headers and footer, in bounded time, under the lock. `*stride` starts
-/// as all zero, and stays so if there are no blocks in it.
+/// Verifies the next stride's headers and footer, in bounded time, and returns with the lock held.
+/// `*stride` starts as all zero, and stays so if there are no blocks in it.
 stride_outcome allot_heap_take_stride(const allot_heap *heap, heap_trail *trail,
-                                      heap_stride *stride);
+                                      heap_stride *stride, allot_lock_key *key);
 
 /// Outside the lock: shows `visit`, which may be NULL, those blocks of a stride that are new to the
 /// trail, and moves past them. Returns the one at which it asked to stop, or NULL.

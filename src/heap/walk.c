@@ -9,8 +9,8 @@ ALLOT_FUNCTION bool allot_heap_walk(allot_heap *heap, allot_visitor *visit, void
     stride_outcome outcome = STRIDE_GOES_ON;
     while (outcome == STRIDE_GOES_ON) {
         heap_stride stride = {0};
-        const allot_lock_key key = allot_lock_enter(&state_of(heap)->lock);
-        outcome = allot_heap_take_stride(heap, &trail, &stride);
+        allot_lock_key key;
+        outcome = allot_heap_take_stride(heap, &trail, &stride, &key);
         allot_lock_leave(&state_of(heap)->lock, key);
         if (allot_heap_finish_stride(heap, &trail, &stride, visit, context) != NULL) {
             return true;

@@ -253,7 +253,7 @@ static void an_arena_s_damaged_chunk_is_located_while_it_grows(void **state)
 static void a_copy_of_the_header_at_which_a_pass_rests_raises_no_alarm(void **state)
 {
     (void)state;
-    for (size_t steps = 1; steps < 30; steps++) {
+    for (size_t steps = 1; steps < 45; steps++) {
         churn c = {.allocator = makers[0]()};
         const row r = lay_row(c.allocator);
         assert_int_not_equal(allot_check_step(c.allocator, &c.cursor, steps), ALLOT_CHECK_DAMAGED);
