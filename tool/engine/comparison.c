@@ -62,7 +62,7 @@ bool comparison_run(replayer *runner, const trace_log *trace, const allocator_se
                                      .pools = &result->pools};
     result->rows[ALLOCATOR_PLANNED].setup = planned;
 
-    runner->limits_search = true;
+    runner->limits_search = runner->sums_usable_bytes = true;
     bool is_complete = true;
     for (const allocator_kind *const *kind = allocator_kinds; is_complete && *kind != NULL;
          kind++) {
@@ -71,6 +71,7 @@ bool comparison_run(replayer *runner, const trace_log *trace, const allocator_se
         row->setup.kind = *kind;
         is_complete = measure(runner, trace, row);
     }
-    runner->limits_search = false;
-    return is_complete && measure_planned(runner, result);
+    is_complete = is_complete && measure_planned(runner, result);
+    runner->limits_search = runner->sums_usable_bytes = false;
+    return is_complete;
 }

@@ -124,7 +124,8 @@ static replay_snapshot take_snapshot(const session *now)
         if (block.address != NULL) {
             snapshot.live_blocks++;
             snapshot.live_bytes += block.bytes;
-            snapshot.usable_bytes += usable_bytes_of(now, block);
+            snapshot.usable_bytes +=
+                now->owner->sums_usable_bytes ? usable_bytes_of(now, block) : 0;
         }
     }
     allot_walk(holes, now->setup->kind == &pool_kind ? count_pool_holes : count_hole, &snapshot);

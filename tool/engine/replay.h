@@ -19,7 +19,7 @@ typedef enum replay_verdict {
 typedef struct replay_snapshot {
     size_t live_blocks;
     size_t live_bytes;      ///< As requested.
-    size_t usable_bytes;    ///< With padding.
+    size_t usable_bytes;    ///< With padding. 0 unless the replayer sums_usable_bytes.
     size_t used_bytes;      ///< With headers and padding, and what an arena has not taken back.
     size_t free_bytes;      ///< With headers.
     size_t free_slot_bytes; ///< The part of that which is in a slab's pages, and so in no hole.
@@ -64,6 +64,7 @@ typedef struct replayer {
     void *context;
     /// Told now and then how far a replay has come, from 0 to 1. May be NULL.
     void (*progress)(const allocator_kind *kind, size_t heap_bytes, double done);
+    bool sums_usable_bytes;
     bool limits_search; ///< To give up a replay that passes REPLAY_SEARCH_LIMIT.
 
     unsigned char *memory;
