@@ -159,11 +159,11 @@ static void each_word_of_a_hole_is_blamed_on_that_hole(void **state)
     // With no calls meanwhile, which would soon take such a hole and follow its links.
     for (size_t hole = 1; hole <= 3; hole += 2) {
         uint8_t *const end = r.blocks[hole + 1] - HEADER;
-        uint8_t *const words[] = {r.blocks[hole] - HEADER, end - 4, end - 8, end - 12};
-        for (size_t i = 0; i < COUNT_OF(words); i++) {
-            words[i][3] ^= 0x20U;
+        const ptrdiff_t offsets[] = {r.blocks[hole] - r.blocks[hole + 1], -4, -8, -12};
+        for (size_t i = 0; i < COUNT_OF(offsets); i++) {
+            end[offsets[i] + 3] ^= 0x20U;
             assert_located(&c, 0, r.blocks[hole], r.blocks[hole - 1]);
-            words[i][3] ^= 0x20U;
+            end[offsets[i] + 3] ^= 0x20U;
         }
         end[3] ^= 0x20U;
         assert_located(&c, 0, r.blocks[hole + 1], NULL);
