@@ -36,3 +36,10 @@ target_include_directories(allot_tool PRIVATE "${allot_SOURCE_DIR}/src" "${allot
 target_compile_definitions(allot_tool PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(allot_tool PRIVATE allot_sizing allot_target32 allot_trace PkgConfig::jansson)
 allot_strict(allot_tool)
+
+# `allot record`, and the library that it preloads.
+pkg_check_modules(libelf REQUIRED IMPORTED_TARGET GLOBAL libelf)
+target_sources(allot_tool PRIVATE record.c record/process.c record/program.c record/spool.c
+    report/record_json.c report/record_text.c)
+target_link_libraries(allot_tool PRIVATE PkgConfig::libelf)
+add_subdirectory(../adapters/record record)

@@ -19,6 +19,7 @@ typedef struct command {
     command_status (*run)(int argc, char **argv);
 } command;
 
+extern const command record_command;
 extern const command lab_command, replay_command;
 extern const command compare_command, plan_command, size_command;
 

@@ -32,7 +32,7 @@ typedef enum fact_type {
     FACT_CLOCK,     ///< Ticks in a second, or 0 if unknown. Without it, times mean nothing.
     FACT_HEAP,      ///< Address and size, two words each.
     FACT_DROPPED,   ///< Events that the recorder has given up so far.
-    FACT_MODULE,    ///< Load address, start and end, two words each, then a path.
+    FACT_MODULE,    ///< Load address, in two words, then a path.
 } fact_type;
 
 typedef enum recorded_kind {

@@ -155,7 +155,7 @@ static void add_fact(recording_run *run, uint32_t type, const uint32_t *words, u
     } else if (type == FACT_HEAP && count >= 4) {
         target->heap_address = wide_at(words);
         target->heap_bytes = wide_at(words + 2);
-    } else if (type == FACT_MODULE && count >= 6 && !run->has_program) {
+    } else if (type == FACT_MODULE && count >= 2 && !run->has_program) {
         target->load_address = wide_at(words);
         run->has_program = true;
     }
