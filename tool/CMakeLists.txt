@@ -3,6 +3,8 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 
+add_subdirectory(dump)
+add_subdirectory(elf)
 add_subdirectory(engine)
 add_subdirectory(trace)
 
@@ -20,6 +22,7 @@ allot_strict(allot_sizing)
 add_executable(allot_tool
     byte_count.c command.c lab.c main.c replay.c
     compare.c plan.c size.c subject.c
+    inspect.c report/inspect_json.c report/inspect_text.c report/inspect_words.c
     output_file.c
     report/compare_json.c report/compare_text.c report/compare_words.c
     plan/header_reader.c plan/phases.c
@@ -35,6 +38,7 @@ set_target_properties(allot_tool PROPERTIES
 target_include_directories(allot_tool PRIVATE "${allot_SOURCE_DIR}/src" "${allot_SOURCE_DIR}")
 target_compile_definitions(allot_tool PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(allot_tool PRIVATE allot_sizing allot_target32 allot_trace PkgConfig::jansson)
+target_link_libraries(allot_tool PRIVATE allot_dump)
 allot_strict(allot_tool)
 
 # `allot record`, and the library that it preloads.

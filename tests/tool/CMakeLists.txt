@@ -14,7 +14,7 @@ target_include_directories(tool_parts PUBLIC "${allot_SOURCE_DIR}/tool"
 target_compile_definitions(tool_parts PUBLIC _POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
 target_link_libraries(tool_parts
     PUBLIC m allot_engines allot_target32_sanitized PkgConfig::tool_test_libraries)
-target_link_libraries(tool_parts PUBLIC PkgConfig::libelf)
+target_link_libraries(tool_parts PUBLIC PkgConfig::elfutils)
 
 add_executable(tool_sanitized "${allot_SOURCE_DIR}/tool/main.c")
 target_link_libraries(tool_sanitized PRIVATE tool_parts)

@@ -1,0 +1,25 @@
+#include "dump/array.h"
+
+#include "command.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void *required(void *memory)
+{
+    if (memory == NULL) {
+        fputs("allot: this computer has too little memory for the dump\n", stderr);
+        exit(COMMAND_ERROR);
+    }
+    return memory;
+}
+
+void *array_resize(void *items, size_t count, size_t item_bytes)
+{
+    return required(realloc(items, (count == 0 ? 1 : count) * item_bytes));
+}
+
+void *array_of_zeros(size_t count, size_t item_bytes)
+{
+    return required(calloc(count == 0 ? 1 : count, item_bytes));
+}

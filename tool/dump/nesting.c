@@ -1,0 +1,229 @@
+// Most allocators have no call that ends them, so a stamp outlives its allocator. One is stale if
+// another allocator has that memory free, if it lies on a stack below the stack pointer, or if the
+// program has no pointer to it and has since put the memory to some other use.
+#include "dump/array.h"
+#include "dump/steps.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /// After a state that cannot be read, there may be this much of heads that name the handle.
+    UNREAD_STATE_BYTES = 512
+};
+
+static int compare_to_handle(const void *handle, const void *allocator)
+{
+    return ORDER(*(const target_address *)handle, ((const found_allocator *)allocator)->handle);
+}
+
+static found_allocator *allocator_at(const dump_findings *findings, target_address handle)
+{
+    return bsearch(&handle, findings->allocators, findings->allocator_count,
+                   sizeof *findings->allocators, compare_to_handle);
+}
+
+/// Whether an allocator's own bookkeeping may lie at `address`.
+static bool is_own_word(const found_allocator *allocator, target_address address)
+{
+    const found_block *block = block_around(allocator, address);
+    return block != NULL ? block->state != BLOCK_USED
+                         : address - allocator->state.start <
+                               allocator->state.bytes +
+                                   (allocator->region_count == 0 ? UNREAD_STATE_BYTES : 0);
+}
+
+static void note_pointers(const dump_findings *findings, memory_segment segment, bool *is_named)
+{
+    const target_address lowest = findings->allocators[0].handle;
+    const target_address span = findings->allocators[findings->allocator_count - 1].handle - lowest;
+    const bool is_wide = findings->allocators[0].pointer_bytes == 8;
+    for (uint64_t at = 0; at + (is_wide ? 8 : 4) <= segment.range.bytes; at += sizeof(uint32_t)) {
+        wide_value words = {0};
+        memcpy(&words.low, segment.contents + at, sizeof words.low);
+        if (is_wide) {
+            memcpy(&words.high, segment.contents + at + sizeof words.low, sizeof words.high);
+        }
+        const target_address value = wide_address(words);
+        const found_allocator *named =
+            value - lowest <= span ? allocator_at(findings, value) : NULL;
+        if (named != NULL && !is_named[named - findings->allocators]) {
+            is_named[named - findings->allocators] = !is_own_word(named, segment.range.start + at);
+        }
+    }
+}
+
+/// For each allocator, whether anything else in the dump points to its handle.
+static bool *find_named(const examination *exam)
+{
+    const dump_image *image = exam->image;
+    bool *is_named = array_of_zeros(exam->findings->allocator_count, sizeof *is_named);
+    for (size_t i = 0; i < image->memory.count; i++) {
+        note_pointers(exam->findings, image->memory.segments[i], is_named);
+    }
+    const address_range nowhere = {MEMORY_ADDRESS_LIMIT,
+                                   image->core.register_word_count * sizeof(uint32_t)};
+    note_pointers(exam->findings, (memory_segment){nowhere, (uint8_t *)image->core.register_words},
+                  is_named);
+    return is_named;
+}
+
+static bool is_below_stack_pointer(const core_facts *core, target_address address)
+{
+    for (size_t i = 0; i < core->thread_count; i++) {
+        if (range_holds(core->main_stack, core->threads[i].sp) &&
+            range_holds(core->main_stack, address) && address < core->threads[i].sp) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Sets the parent, and returns the smallest block of a live allocator that holds the stamp.
+static const found_block *find_parent(const dump_findings *findings, found_allocator *child)
+{
+    const found_block *smallest = NULL;
+    for (size_t i = 0; i < findings->allocator_count; i++) {
+        const found_allocator *other = &findings->allocators[i];
+        const found_block *block =
+            other == child || other->is_stale ? NULL : block_around(other, child->state.start);
+        if (block != NULL && (smallest == NULL || block->bytes < smallest->bytes)) {
+            smallest = block;
+            child->parent = other;
+        }
+    }
+    return smallest;
+}
+
+static bool is_stale(const examination *exam, found_allocator *allocator, bool is_named)
+{
+    const found_block *block = find_parent(exam->findings, allocator);
+    const bool is_forgotten = !is_named && exam->findings->roots >= ROOTS_WITHOUT_REGISTERS;
+    if (block != NULL && block->state != BLOCK_UNKNOWN) {
+        return block->state != BLOCK_USED || is_forgotten ||
+               range_end(allocator->home) > block->start + block->bytes ||
+               (allocator->has_lost_stamp && !is_named);
+    }
+    // The compiler may have made a constant of a pointer to a static.
+    const bool is_static = allocator->symbol.text[0] != '\0' && !allocator->has_lost_stamp;
+    return is_below_stack_pointer(&exam->image->core, allocator->handle) ||
+           (is_forgotten && allocator->damage.what != NULL && !is_static);
+}
+
+static void name_symbol(dump_findings *findings, found_allocator *allocator)
+{
+    const elf_symbol *symbol =
+        findings->program == NULL ? NULL : elf_symbol_around(findings->program, allocator->handle);
+    if (symbol == NULL) {
+        return;
+    }
+    allocator->symbol = elf_name_of(symbol->raw_name);
+    if (range_end(allocator->home) > symbol->address + symbol->bytes &&
+        findings->match == PROGRAM_ACCEPTED) {
+        findings->match = PROGRAM_DOUBTED;
+        findings->mismatch = "an allocator does not fit in the object that it has at that address";
+    }
+}
+
+static int compare_sizes(const void *a, const void *b)
+{
+    return ORDER((*(found_allocator *const *)b)->stats.total_bytes,
+                 (*(found_allocator *const *)a)->stats.total_bytes);
+}
+
+/// The largest first, so that a stale allocator is known for one before its blocks are believed.
+static void find_stale(const examination *exam)
+{
+    dump_findings *findings = exam->findings;
+    bool *is_named = find_named(exam);
+    found_allocator **order =
+        array_resize(NULL, findings->allocator_count, sizeof(found_allocator *));
+    for (size_t i = 0; i < findings->allocator_count; i++) {
+        order[i] = &findings->allocators[i];
+    }
+    qsort(order, findings->allocator_count, sizeof(found_allocator *), compare_sizes);
+    for (size_t i = 0; i < findings->allocator_count; i++) {
+        name_symbol(findings, order[i]);
+        order[i]->is_stale = order[i]->kind < FOUND_HEAP_4 &&
+                             is_stale(exam, order[i], is_named[order[i] - findings->allocators]);
+    }
+    free(order);
+    free(is_named);
+}
+
+/// Two allocators that each claim the other's memory are both shown at the top.
+static void break_cycle(const dump_findings *findings, found_allocator *allocator)
+{
+    const found_allocator *above = allocator->parent;
+    for (size_t i = 0; above != NULL && above != allocator && i < findings->allocator_count; i++) {
+        above = above->parent;
+    }
+    allocator->parent = above == allocator ? NULL : allocator->parent;
+}
+
+static void mark_hosts_at(examination *exam, const found_allocator *guest, target_address address)
+{
+    const dump_findings *findings = exam->findings;
+    for (size_t i = 0; i < findings->allocator_count && may_step(exam, 1); i++) {
+        const found_allocator *other = &findings->allocators[i];
+        found_block *block =
+            other == guest || other->is_stale ? NULL : block_around(other, address);
+        if (block != NULL) {
+            block->is_host = true;
+        }
+    }
+}
+
+static void mark_hosts(examination *exam, const found_allocator *guest)
+{
+    const bool has_pages = guest->kind == FOUND_SLAB || guest->kind == FOUND_CACHE;
+    mark_hosts_at(exam, guest, guest->state.start);
+    for (size_t i = 0; !has_pages && i < guest->region_count; i++) {
+        mark_hosts_at(exam, guest, guest->regions[i].start);
+    }
+    // A page's header follows its last slot.
+    for (size_t i = 0; has_pages && i < guest->block_count; i++) {
+        const target_address end = guest->blocks[i].start + guest->blocks[i].bytes;
+        if (i + 1 == guest->block_count || guest->blocks[i + 1].start != end) {
+            mark_hosts_at(exam, guest, end);
+        }
+    }
+}
+
+static void link_members(examination *exam, found_allocator *owner)
+{
+    dump_reader reader = {.memory = &exam->image->memory, .allocator = owner};
+    for (size_t i = 0; i < owner->member_count; i++) {
+        found_allocator *heap = allocator_at(exam->findings, owner->members[i]);
+        const address_range state = {owner->members[i] - heap_format.handle_offset,
+                                     heap_format.state_bytes};
+        if (heap == NULL && reader_requires(&reader, state)) {
+            reader_note(&reader, state.start, TEAR_NEVER, SUSPECT_OVERRUN,
+                        "the state of its heap is overwritten");
+        }
+        if (heap != NULL && owner->kind == FOUND_BANKS) {
+            heap->banks = owner;
+            owner->stats.total_bytes += heap->stats.total_bytes;
+            owner->stats.used_bytes += heap->stats.used_bytes;
+            owner->stats.free_bytes += heap->stats.free_bytes;
+            owner->stats.overhead_bytes += heap->stats.overhead_bytes;
+        }
+    }
+}
+
+void nest_allocators(examination *exam)
+{
+    dump_findings *findings = exam->findings;
+    if (findings->allocator_count == 0) {
+        return;
+    }
+    find_stale(exam);
+    for (size_t i = 0; i < findings->allocator_count; i++) {
+        found_allocator *allocator = &findings->allocators[i];
+        break_cycle(findings, allocator);
+        if (!allocator->is_stale) {
+            mark_hosts(exam, allocator);
+            link_members(exam, allocator);
+        }
+    }
+}

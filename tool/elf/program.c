@@ -1,0 +1,236 @@
+#include "elf/internal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+elf_name elf_name_of(const char *raw)
+{
+    elf_name name = {{0}};
+    size_t length = 0;
+    for (; *raw != '\0' && length + sizeof "\\xff" <= sizeof name.text; raw++) {
+        const unsigned char byte = (unsigned char)*raw;
+        length += (size_t)snprintf(name.text + length, sizeof "\\xff",
+                                   byte >= ' ' && byte <= '~' ? "%c" : "\\x%02x", byte);
+    }
+    return name;
+}
+
+static int compare_symbols(const void *left, const void *right)
+{
+    const elf_symbol *a = left;
+    const elf_symbol *b = right;
+    if ((a->bytes == 0) != (b->bytes == 0)) {
+        return a->bytes == 0 ? 1 : -1;
+    }
+    if (a->address != b->address) {
+        return a->address < b->address ? -1 : 1;
+    }
+    return (a->place > b->place) - (a->place < b->place);
+}
+
+static bool load_symbols(elf_program *program, Elf_Scn *table, const GElf_Shdr *header)
+{
+    Elf_Data *data = elf_getdata(table, NULL);
+    const size_t most = data == NULL ? 0 : data->d_size / sizeof(Elf32_Sym);
+    program->symbols = calloc(most + 1, sizeof *program->symbols);
+    if (program->symbols == NULL) {
+        return false;
+    }
+    GElf_Sym entry;
+    for (size_t i = 0; i < most && gelf_getsym(data, (int)i, &entry) != NULL; i++) {
+        const char *name = elf_strptr(program->elf, header->sh_link, entry.st_name);
+        const unsigned type = GELF_ST_TYPE(entry.st_info);
+        if (name == NULL || entry.st_shndx == SHN_UNDEF || type > STT_FUNC) {
+            continue;
+        }
+        const bool is_thumb = type == STT_FUNC && program->header.e_machine == EM_ARM;
+        program->symbols[program->symbol_count++] = (elf_symbol){
+            .raw_name = name,
+            .address = entry.st_value & ~(uint64_t)is_thumb,
+            .bytes = entry.st_size,
+            .place = i,
+            .is_function = type == STT_FUNC,
+        };
+        program->sized_count += entry.st_size != 0;
+    }
+    qsort(program->symbols, program->symbol_count, sizeof *program->symbols, compare_symbols);
+    return true;
+}
+
+static void load_section(elf_program *program, Elf_Scn *section, const GElf_Shdr *header)
+{
+    const Elf_Data *data = header->sh_type == SHT_NOBITS ? NULL : elf_rawdata(section, NULL);
+    // A linker script that puts .init_array into .text makes that writable in name.
+    const char *name = elf_strptr(program->elf, program->header.e_shstrndx, header->sh_name);
+    const bool is_constant =
+        (header->sh_flags & SHF_WRITE) == 0 || (name != NULL && strcmp(name, ".text") == 0);
+    program->sections[program->section_count++] = (elf_section){
+        .address = header->sh_addr,
+        .bytes = header->sh_size,
+        .contents = data != NULL && data->d_size == header->sh_size ? data->d_buf : NULL,
+        .is_variable =
+            !is_constant && (header->sh_type == SHT_PROGBITS || header->sh_type == SHT_NOBITS),
+        .is_constant = is_constant,
+    };
+}
+
+/// Returns what is wrong, or NULL.
+static const char *load(elf_program *program)
+{
+    (void)elf_version(EV_CURRENT);
+    program->elf = elf_begin(program->file, ELF_C_READ, NULL);
+    if (gelf_getehdr(program->elf, &program->header) == NULL) {
+        return "not an ELF file";
+    }
+    if (program->header.e_type != ET_EXEC && program->header.e_type != ET_DYN) {
+        return program->header.e_type == ET_CORE ? "a core, not a program" : "not a linked program";
+    }
+    size_t count = 0;
+    if (elf_getshdrnum(program->elf, &count) != 0 || count == 0) {
+        return "its sections are missing: it may be cut short";
+    }
+    program->sections = calloc(count, sizeof *program->sections);
+    if (program->sections == NULL) {
+        return strerror(ENOMEM);
+    }
+    for (size_t i = 1; i < count; i++) {
+        Elf_Scn *section = elf_getscn(program->elf, i);
+        GElf_Shdr header;
+        if (gelf_getshdr(section, &header) == NULL) {
+            return "its section table is damaged";
+        }
+        // A thread-local section is only a pattern, and .tbss has an address that it does not use.
+        if ((header.sh_flags & (SHF_ALLOC | SHF_TLS)) == SHF_ALLOC && header.sh_size != 0) {
+            load_section(program, section, &header);
+        } else if (header.sh_type == SHT_SYMTAB && program->symbols == NULL &&
+                   !load_symbols(program, section, &header)) {
+            return strerror(ENOMEM);
+        }
+    }
+    program->dwarf = dwarf_begin_elf(program->elf, DWARF_C_READ, NULL);
+    return NULL;
+}
+
+elf_program *elf_program_open(const char *path, const char **problem)
+{
+    elf_program *program = calloc(1, sizeof *program);
+    if (program == NULL) {
+        *problem = strerror(ENOMEM);
+        return NULL;
+    }
+    program->file = open(path, O_RDONLY);
+    *problem = program->file < 0 ? strerror(errno) : load(program);
+    if (*problem != NULL) {
+        elf_program_close(program);
+        return NULL;
+    }
+    return program;
+}
+
+void elf_program_close(elf_program *program)
+{
+    if (program == NULL) {
+        return;
+    }
+    dwarf_end(program->dwarf);
+    elf_end(program->elf);
+    if (program->file >= 0) {
+        close(program->file);
+    }
+    free(program->sections);
+    free(program->symbols);
+    free(program);
+}
+
+elf_target elf_program_target(const elf_program *program)
+{
+    return (elf_target){
+        .machine = program->header.e_machine,
+        .pointer_bytes = program->header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4,
+        .is_big_endian = program->header.e_ident[EI_DATA] == ELFDATA2MSB,
+        .is_relocatable = program->header.e_type == ET_DYN,
+    };
+}
+
+void elf_program_move(elf_program *program, uint64_t entry)
+{
+    const uint64_t step = entry - program->header.e_entry - program->bias;
+    program->bias += step;
+    for (size_t i = 0; i < program->section_count; i++) {
+        program->sections[i].address += step;
+    }
+    for (size_t i = 0; i < program->symbol_count; i++) {
+        program->symbols[i].address += step;
+    }
+}
+
+size_t elf_section_count(const elf_program *program)
+{
+    return program->section_count;
+}
+
+elf_section elf_section_at(const elf_program *program, size_t index)
+{
+    return program->sections[index];
+}
+
+bool elf_read_number(const elf_program *program, uint64_t address, size_t bytes, uint64_t *number)
+{
+    for (size_t i = 0; i < program->section_count; i++) {
+        const elf_section *section = &program->sections[i];
+        const uint64_t offset = address - section->address;
+        if (section->contents != NULL && offset < section->bytes &&
+            bytes <= section->bytes - offset) {
+            *number = 0;
+            memcpy(number, section->contents + offset, bytes);
+            return true;
+        }
+    }
+    return false;
+}
+
+const elf_symbol *elf_symbol_named(const elf_program *program, const char *name,
+                                   const elf_symbol *near)
+{
+    const size_t length = strlen(name);
+    const elf_symbol *best = NULL;
+    long long least = 0;
+    for (size_t i = 0; i < program->symbol_count; i++) {
+        const elf_symbol *symbol = &program->symbols[i];
+        if (strncmp(symbol->raw_name, name, length) != 0 ||
+            (symbol->raw_name[length] != '\0' && symbol->raw_name[length] != '.')) {
+            continue;
+        }
+        const long long distance =
+            near == NULL ? 0 : llabs((long long)symbol->place - (long long)near->place);
+        if (best == NULL || distance < least) {
+            best = symbol;
+            least = distance;
+        }
+    }
+    return best;
+}
+
+const elf_symbol *elf_symbol_below(const elf_program *program, uint64_t address)
+{
+    size_t low = 0;
+    for (size_t high = program->sized_count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (program->symbols[middle].address <= address) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low == 0 ? NULL : &program->symbols[low - 1];
+}
+
+const elf_symbol *elf_symbol_around(const elf_program *program, uint64_t address)
+{
+    const elf_symbol *symbol = elf_symbol_below(program, address);
+    return symbol != NULL && address - symbol->address < symbol->bytes ? symbol : NULL;
+}
