@@ -15,9 +15,22 @@ function(allot_strict target)
     endif()
 endfunction()
 
-# allot_add_library(NAME [DEFINITIONS ...] [OPTIONS ...]): both lists reach the library's users too.
+# Compiles each module as one file. base/ stays apart, since in plain C a program replaces a hook by
+# keeping its object out of the link.
+function(join_modules target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    foreach(source IN LISTS ALLOT_SOURCES)
+        string(REGEX REPLACE ".*/([^/]+)/[^/]+$" "\\1" module "${source}")
+        if(NOT module STREQUAL "base")
+            set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${module})
+        endif()
+    endforeach()
+endfunction()
+
+# allot_add_library(NAME [JOINED] [DEFINITIONS ...] [OPTIONS ...]): both lists reach the library's
+# users too. JOINED builds faster, but a program then links whole modules.
 function(allot_add_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEFINITIONS;OPTIONS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "JOINED" "" "DEFINITIONS;OPTIONS")
     add_library(${name} STATIC ${ALLOT_SOURCES})
     target_include_directories(${name}
         PUBLIC "${allot_SOURCE_DIR}/include"
@@ -26,6 +39,9 @@ function(allot_add_library name)
     target_compile_options(${name} PUBLIC ${arg_OPTIONS})
     target_link_options(${name} PUBLIC ${arg_OPTIONS})
     allot_strict(${name})
+    if(arg_JOINED)
+        join_modules(${name})
+    endif()
     # clang-tidy runs once for each compile command of a file. A build with code that `allot` lacks
     # turns this back on.
     if(NOT name STREQUAL "allot")

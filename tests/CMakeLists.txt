@@ -23,7 +23,7 @@ set(ALLOT_TEST_VARIANTS ${variants} CACHE STRING "The builds of the library to t
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 foreach(variant IN LISTS ALLOT_TEST_VARIANTS)
-    allot_add_library(allot_${variant}
+    allot_add_library(allot_${variant} JOINED
         DEFINITIONS ${${variant}_definitions} OPTIONS ${${variant}_options})
     add_library(support_${variant} OBJECT ${support_sources})
     target_include_directories(support_${variant} PUBLIC . ${CMOCKA_INCLUDE_DIRS})

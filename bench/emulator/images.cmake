@@ -8,6 +8,9 @@ file(MAKE_DIRECTORY "${ALLOT_IMAGE_DIR}")
 # agree on `flags` and on those of the remaining options that it can see.
 function(image_library flags)
     list(FILTER ARGN INCLUDE REGEX "^-([Ofgm]|I.|DALLOT_|-specs)")
+    if(ARGN STREQUAL "-O2") # The default.
+        set(ARGN "")
+    endif()
     string(MD5 hash "${flags};${ARGN}")
     set(object "${ALLOT_IMAGE_DIR}/allot-${hash}.o")
     if(NOT TARGET image_library_${hash})

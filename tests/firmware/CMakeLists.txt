@@ -30,10 +30,16 @@ add_port_tests(m4f_basepri m4f ${basepri})
 add_port_tests(m4f_lto m4f ${native} -O3 -flto)
 add_port_tests(r5f_thumb r5f ${native} -mthumb -Os)
 add_port_tests(rv32_spinlock rv32 ${spinlock} -Os)
-foreach(board m0 m4f r5f rv32)
+
+# The whole of the released file, on each board.
+function(test_native_port board)
+    set(support ${library} ${fixtures})
     add_port_tests(${board} ${board} ${native})
     allot_add_firmware(random.${board} BOARD ${board}
-        SOURCES test_random.c ../heap/model.c ${library} ${fixtures} OPTIONS ${native})
+        SOURCES test_random.c ../heap/model.c ${support} OPTIONS ${native})
+endfunction()
+foreach(board m0 m4f r5f rv32)
+    test_native_port(${board})
 endforeach()
 
 # The controls: without a lock, each of these ends the other way.
@@ -55,7 +61,7 @@ allot_add_firmware(two_cores ${two_cores} OPTIONS ${spinlock} -DTICKS=1500)
 allot_add_firmware(two_cores_masking_fails ${two_cores} OPTIONS ${native} -DTICKS=60000
     STATUS ${failed} ${trapped})
 
-allot_add_firmware(heap_4 BOARD r5f SOURCES test_heap_4.c ${library})
+allot_add_firmware(heap_4 BOARD r5f SOURCES test_heap_4.c ${library} OPTIONS ${native})
 
 # The example, by its own Makefile.
 set(example "${allot_SOURCE_DIR}/examples/firmware")

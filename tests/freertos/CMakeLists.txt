@@ -18,8 +18,11 @@ function(add_freertos_test name variant)
     endif()
 endfunction()
 
-add_freertos_test(heap_4 host "-DconfigTOTAL_HEAP_SIZE=((size_t)(64 * 1024))" ${hook})
-add_freertos_test(heap_5 m32 -DSTAND_IN_VERSION=1101 -DSTAND_IN_TRACES=1 -DportBYTE_ALIGNMENT=32)
+# ALLOT_UNOPTIMISED keeps the sanitized variants' -O1, which the adapter would raise to -O2.
+add_freertos_test(heap_4 host -DALLOT_UNOPTIMISED "-DconfigTOTAL_HEAP_SIZE=((size_t)(64 * 1024))"
+    ${hook})
+add_freertos_test(heap_5 m32 -DALLOT_UNOPTIMISED -DSTAND_IN_VERSION=1101 -DSTAND_IN_TRACES=1
+    -DportBYTE_ALIGNMENT=32)
 add_freertos_test(kernel_10_4 small -DSTAND_IN_VERSION=1004 -DSTAND_IN_TRACES=1 ${array} ${hook}
     -DconfigAPPLICATION_ALLOCATED_HEAP=1 -DportBYTE_ALIGNMENT=1)
 add_freertos_test(guarded small ${array} ${hook} -DSTAND_IN_TRACES=1

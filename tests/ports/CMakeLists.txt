@@ -1,7 +1,8 @@
 # The POSIX port, and the choice of port. tests/firmware runs the others.
 
 function(add_posix_test name)
-    allot_add_library(allot_posix_${name} DEFINITIONS ALLOT_PORT=ALLOT_PORT_NATIVE OPTIONS ${ARGN})
+    allot_add_library(allot_posix_${name} JOINED
+        DEFINITIONS ALLOT_PORT=ALLOT_PORT_NATIVE OPTIONS ${ARGN})
     add_executable(test_posix_${name} test_posix.c worker.c ../heap/fixture.c ../support/testing.c)
     target_include_directories(test_posix_${name} PRIVATE
         .. "${allot_SOURCE_DIR}/src" "${allot_SOURCE_DIR}" ${CMOCKA_INCLUDE_DIRS})

@@ -3,8 +3,12 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(tool_test_libraries REQUIRED IMPORTED_TARGET cmocka jansson)
 
-allot_add_library(allot_target32_sanitized DEFINITIONS ALLOT_ALIGNMENT=8
-    OPTIONS ${sanitize} -fsanitize=float-cast-overflow)
+# The `small` variant has the target's alignment, and the sanitizers.
+if(NOT TARGET allot_small)
+    allot_add_library(allot_small JOINED DEFINITIONS ${small_definitions} OPTIONS ${small_options})
+endif()
+add_library(allot_target32_sanitized ALIAS allot_small)
+add_compile_options(-fsanitize=float-cast-overflow)
 
 file(GLOB_RECURSE parts CONFIGURE_DEPENDS "${allot_SOURCE_DIR}/tool/*.c")
 list(REMOVE_ITEM parts "${allot_SOURCE_DIR}/tool/main.c" "${allot_SOURCE_DIR}/tool/engine/build.c")
