@@ -17,11 +17,13 @@ typedef struct wrap_slot {
     uint32_t ticket;
 } wrap_slot;
 
+/// Only taking a slot needs the lock. A caller looks for slots of its own, which nobody else
+/// changes, and the ticket keeps it from believing another's that is half written.
 static struct {
     allot_lock lock;
     uint32_t tickets;
-    uint32_t count; ///< All later slots are vacant.
-    wrap_slot slots[WRAP_SLOTS];
+    volatile uint32_t count; ///< Later slots have never been used.
+    volatile wrap_slot slots[WRAP_SLOTS];
 } wrap_table;
 
 /// FreeRTOS's, on one core.
@@ -60,80 +62,84 @@ ALLOT_INLINE wrap_slot place_of(const void *frame)
     return (wrap_slot){(uintptr_t)frame, allot_wrap_current_task(), interrupt_level(), 0};
 }
 
-/// The innermost call in progress that is within `reach` above `place`, or NULL.
-static wrap_call *enclosing_call(const wrap_slot *place, uintptr_t reach, bool at_any_level)
+/// The innermost call in progress that lies just above `place`, or NULL.
+ALLOT_STEP wrap_call *enclosing_call(const wrap_slot *place, bool at_any_level)
 {
     wrap_call *innermost = NULL;
-    for (uint32_t i = 0; i < wrap_table.count; i++) {
-        const wrap_slot *const slot = &wrap_table.slots[i];
+    uintptr_t reach = ALLOT_WRAP_NESTING_BYTES;
+    for (uint32_t i = wrap_table.count; i-- != 0;) {
+        const volatile wrap_slot *const slot = &wrap_table.slots[i];
         wrap_call *const call = pointer_to(slot->call);
-        if (slot->call - place->call - 1U < reach && slot->task == place->task &&
+        const uintptr_t distance = (uintptr_t)call - place->call;
+        if (ALLOT_UNLIKELY(distance - 1U < reach) && slot->task == place->task &&
             (at_any_level || slot->level == place->level) && call->ticket == slot->ticket) {
             innermost = call;
-            reach = slot->call - place->call;
+            reach = distance;
         }
     }
     return innermost;
 }
 
+ALLOT_INLINE const wrap_call *outer_of(const wrap_call *call, const wrap_slot *place)
+{
+    return enclosing_call(place, WRAP_LEVEL_IS_MASK && call->role == WRAP_REENTRANT);
+}
+
 /// A full table is one that deleted tasks have filled, so the oldest call goes.
-static uint32_t choose_slot(void)
+ALLOT_APART uint32_t choose_slot(void)
 {
     uint32_t oldest = 0;
     for (uint32_t i = 0; i < wrap_table.count; i++) {
         if (wrap_table.slots[i].call == 0) {
             return i;
         }
-        oldest = (int32_t)(wrap_table.slots[i].ticket - wrap_table.slots[oldest].ticket) < 0
-                     ? i
-                     : oldest;
+        if ((int32_t)(wrap_table.slots[i].ticket - wrap_table.slots[oldest].ticket) < 0) {
+            oldest = i;
+        }
     }
     return wrap_table.count < WRAP_SLOTS ? wrap_table.count++ : oldest;
 }
 
-static void enter_call(wrap_call *call, bool is_free)
+ALLOT_STEP void enter_call(wrap_call *call, const wrap_slot *place)
 {
-    wrap_slot place = place_of(call);
     const allot_lock_key key = allot_lock_enter(&wrap_table.lock);
-    const wrap_call *const outer = enclosing_call(
-        &place, ALLOT_WRAP_NESTING_BYTES, WRAP_LEVEL_IS_MASK && call->role == WRAP_REENTRANT);
-    call->is_recorded = outer == NULL || (is_free && outer->role == WRAP_NEW);
-    wrap_table.tickets += 2U; // Odd, so never the 0 of an ended call.
-    place.ticket = wrap_table.tickets | 1U;
-    call->ticket = place.ticket;
-    call->slot = (uint8_t)choose_slot();
-    wrap_table.slots[call->slot] = place;
+    const bool first_is_vacant = wrap_table.slots[0].call == 0 && wrap_table.count != 0;
+    const uint32_t index = ALLOT_LIKELY(first_is_vacant) ? 0U : choose_slot();
+    volatile wrap_slot *const slot = &wrap_table.slots[index];
+    wrap_table.tickets += 2U;
+    const uint32_t ticket = wrap_table.tickets + 1U; // Odd, so never the 0 of an ended call.
+    call->slot = (uint8_t)index;
+    call->ticket = ticket;
+    slot->ticket = ticket;
+    slot->task = place->task;
+    slot->level = place->level;
+    slot->call = place->call;
     allot_lock_leave(&wrap_table.lock, key);
 }
 
-static void leave_call(wrap_call *call)
+ALLOT_INLINE void leave_call(wrap_call *call)
 {
-    const allot_lock_key key = allot_lock_enter(&wrap_table.lock);
-    if (wrap_table.slots[call->slot].ticket == call->ticket) {
+    if (ALLOT_LIKELY(wrap_table.slots[call->slot].ticket == call->ticket)) {
         wrap_table.slots[call->slot].call = 0;
     }
-    while (wrap_table.count != 0 && wrap_table.slots[wrap_table.count - 1U].call == 0) {
-        wrap_table.count--;
-    }
     call->ticket = 0;
-    allot_lock_leave(&wrap_table.lock, key);
 }
 
-/// Notes the free outside the call, so that the write function's own requests are recorded.
-static void note_free_for(wrap_call *call)
+// Events are noted outside the call, so that the write function's own requests are recorded.
+ALLOT_INLINE void note_free_for(const wrap_call *call)
 {
-    leave_call(call);
     allot_recorder_note_free(allot_wrap_recorder(), pointer_to(call->request.old_block),
                              call->request.site);
-    enter_call(call, true);
 }
 
 void allot_wrap_begin_free(wrap_call *call)
 {
-    enter_call(call, true);
-    if (call->is_recorded && call->request.old_block != 0) {
+    const wrap_slot place = place_of(call);
+    const wrap_call *const outer = outer_of(call, &place);
+    if (outer == NULL || outer->role == WRAP_NEW) {
         note_free_for(call);
     }
+    enter_call(call, &place);
 }
 
 void allot_wrap_end_free(wrap_call *call)
@@ -143,29 +149,38 @@ void allot_wrap_end_free(wrap_call *call)
 
 ALLOT_INLINE bool resizes_to_nothing(const wrap_call *call)
 {
-    return call->request.old_block != 0 && call->request.bytes == 0 && call->role != WRAP_RESIZES;
+    return call->request.bytes == 0 && call->role != WRAP_RESIZES;
 }
 
 void allot_wrap_begin_request(wrap_call *call)
 {
-    enter_call(call, false);
-    if (call->is_recorded && resizes_to_nothing(call)) {
-        note_free_for(call);
+    const wrap_slot place = place_of(call);
+    call->is_recorded = outer_of(call, &place) == NULL;
+    if (call->request.old_block != 0 && call->is_recorded) {
+        if (resizes_to_nothing(call)) {
+            note_free_for(call);
+        }
+        call->request.began = allot_recorder_now(allot_wrap_recorder());
     }
-    call->request.began = allot_recorder_now(allot_wrap_recorder());
+    enter_call(call, &place);
 }
 
 void *allot_wrap_end_request(wrap_call *call, void *block)
 {
     leave_call(call);
-    // Some libraries' realloc to nothing frees, and others' gives a new block.
-    if (resizes_to_nothing(call)) {
-        call->request.old_block = 0;
-        call->is_recorded = call->is_recorded && block != NULL;
+    if (!call->is_recorded) {
+        return block;
     }
-    if (call->is_recorded) {
-        call->is_recorded = false;
-        allot_recorder_note_realloc(allot_wrap_recorder(), &call->request, block);
+    call->is_recorded = false;
+    allot_recorder *const recorder = allot_wrap_recorder();
+    const allot_recorder_realloc *const request = &call->request;
+    if (ALLOT_LIKELY((request->old_block | request->alignment) == 0)) {
+        allot_recorder_note_alloc(recorder, block, request->bytes, request->site);
+    } else if (request->old_block == 0 || !resizes_to_nothing(call)) {
+        allot_recorder_note_realloc(recorder, request, block);
+    } else if (block != NULL) {
+        // Some libraries' realloc to nothing only frees, and others' gives a new block.
+        allot_recorder_note_alloc(recorder, block, 0, request->site);
     }
     return block;
 }
@@ -174,13 +189,7 @@ void allot_wrap_abandon_request(void)
 {
     const uint32_t here = 0;
     wrap_slot place = place_of(&here);
-    for (;;) {
-        const allot_lock_key key = allot_lock_enter(&wrap_table.lock);
-        wrap_call *const call = enclosing_call(&place, ALLOT_WRAP_NESTING_BYTES, false);
-        allot_lock_leave(&wrap_table.lock, key);
-        if (call == NULL) {
-            return;
-        }
+    for (wrap_call *call = NULL; (call = enclosing_call(&place, false)) != NULL;) {
         place.call = (uintptr_t)call;
         (void)allot_wrap_end_request(call, NULL);
     }

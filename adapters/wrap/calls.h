@@ -22,7 +22,7 @@ typedef enum wrap_role {
     WRAP_RESIZES,   ///< A realloc that never frees, even for zero bytes.
 } wrap_role;
 
-/// Lives in the wrapper's frame. The wrapper fills in the first two.
+/// Lives in the wrapper's frame.
 typedef struct wrap_call {
     allot_recorder_realloc request;
     wrap_role role;
@@ -31,11 +31,16 @@ typedef struct wrap_call {
     volatile uint32_t ticket; ///< Shows that the frame is still this call's.
 } wrap_call;
 
-/// A call that allocates, or resizes `old` unless that is NULL.
-#define WRAP_REQUEST(old, aligned_to, size, as)                                                    \
-    {                                                                                              \
-        .request = {(uintptr_t)(old), (aligned_to), (size), ALLOT_CALLER, {0}}, .role = (as)       \
-    }
+/// Declares `call`, which allocates, or resizes `old` unless that is NULL.
+/// Member by member, since an initialiser would become a call to memset.
+#define WRAP_DECLARE_CALL(old, aligned_to, size, as)                                               \
+    wrap_call call;                                                                                \
+    call.request.old_block = (uintptr_t)(old);                                                     \
+    call.request.alignment = (aligned_to);                                                         \
+    call.request.bytes = (size);                                                                   \
+    call.request.site = ALLOT_CALLER;                                                              \
+    call.role = (as);                                                                              \
+    call.is_recorded = false
 
 /// These two surround the real call. The second returns `block`.
 void allot_wrap_begin_request(wrap_call *call);
@@ -58,7 +63,7 @@ void allot_wrap_offer_heap(const void *memory, size_t bytes);
 #define WRAP_ALLOC(name, parameters, arguments, old, alignment, bytes, role)                       \
     WRAPPER(void *, name, parameters)                                                              \
     {                                                                                              \
-        wrap_call call = WRAP_REQUEST(old, alignment, bytes, role);                                \
+        WRAP_DECLARE_CALL(old, alignment, bytes, role);                                            \
         allot_wrap_begin_request(&call);                                                           \
         return allot_wrap_end_request(&call, __real_##name arguments);                             \
     }
@@ -67,7 +72,7 @@ void allot_wrap_offer_heap(const void *memory, size_t bytes);
 #define WRAP_FREE(name, parameters, arguments, role)                                               \
     WRAPPER(void, name, parameters)                                                                \
     {                                                                                              \
-        wrap_call call = WRAP_REQUEST(block, 0, 0, role);                                          \
+        WRAP_DECLARE_CALL(block, 0, 0, role);                                                      \
         allot_wrap_begin_free(&call);                                                              \
         __real_##name arguments;                                                                   \
         allot_wrap_end_free(&call);                                                                \

@@ -59,7 +59,7 @@ WRAP_FREE(_free_r, (struct _reent *context, void *block), (context, block), WRAP
 
 WRAPPER(int, posix_memalign, (void **result, size_t alignment, size_t bytes))
 {
-    wrap_call call = WRAP_REQUEST(NULL, alignment, bytes, WRAP_PLAIN);
+    WRAP_DECLARE_CALL(NULL, alignment, bytes, WRAP_PLAIN);
     allot_wrap_begin_request(&call);
     const int error = __real_posix_memalign(result, alignment, bytes);
     call.is_recorded = call.is_recorded && error != WRAP_EINVAL;
@@ -70,7 +70,7 @@ WRAPPER(int, posix_memalign, (void **result, size_t alignment, size_t bytes))
 /// As its two calls, since the free that follows a failure must be noted before it happens.
 WRAPPER(void *, reallocf, (void *block, size_t bytes))
 {
-    wrap_call call = WRAP_REQUEST(block, 0, bytes, WRAP_PLAIN);
+    WRAP_DECLARE_CALL(block, 0, bytes, WRAP_PLAIN);
     allot_wrap_begin_request(&call);
     void *const resized = allot_wrap_end_request(&call, __real_realloc(block, bytes));
     if (resized == NULL && bytes != 0) {

@@ -13,15 +13,20 @@ static allot_lock wrap_opening_lock;
 static bool wrap_is_open;
 static allot_recorder_options wrap_options;
 
+ALLOT_APART void open_wrap_recorder(void)
+{
+    const allot_lock_key key = allot_lock_enter(&wrap_opening_lock);
+    if (!wrap_is_open) {
+        (void)allot_recorder_init(allot_wrap_memory, sizeof allot_wrap_memory);
+        __atomic_store_n(&wrap_is_open, true, __ATOMIC_RELEASE);
+    }
+    allot_lock_leave(&wrap_opening_lock, key);
+}
+
 allot_recorder *allot_wrap_recorder(void)
 {
     if (ALLOT_UNLIKELY(!__atomic_load_n(&wrap_is_open, __ATOMIC_ACQUIRE))) {
-        const allot_lock_key key = allot_lock_enter(&wrap_opening_lock);
-        if (!wrap_is_open) {
-            (void)allot_recorder_init(allot_wrap_memory, sizeof allot_wrap_memory);
-            __atomic_store_n(&wrap_is_open, true, __ATOMIC_RELEASE);
-        }
-        allot_lock_leave(&wrap_opening_lock, key);
+        open_wrap_recorder();
     }
     return (allot_recorder *)allot_wrap_memory;
 }

@@ -175,6 +175,37 @@ static void report_cycles(report *out, const run *runs, size_t trace_count)
     }
 }
 
+/// Around an allocator that does nothing, into a ring that is drained before it can fill.
+static void report_wrapping(report *out)
+{
+    enum {
+        BUFFER_BYTES = 4096,
+    };
+    image *program = image_load("recorder-wrap");
+    core *emulated = core_open(program, BUFFER_BYTES, CORE_METERED);
+    tally calls = {0};
+    for (uint32_t i = 0; i < 10000; i++) {
+        const core_result block =
+            core_call_named(emulated, "__wrap_pvPortMalloc", (core_arguments){{64}});
+        const core_result freed =
+            core_call_named(emulated, "__wrap_vPortFree", (core_arguments){{block.value}});
+        tally_add(&calls, block.cost);
+        tally_add(&calls, freed.cost);
+        if (i % (DRAIN_EVENTS / 2) == 0) {
+            core_call_named(emulated, "allot_wrap_read",
+                            (core_arguments){{CORE_RAM, BUFFER_BYTES}});
+        }
+    }
+    if (core_call_named(emulated, "allot_wrap_lost", (core_arguments){{0}}).value != 0) {
+        errx(EXIT_BROKEN, "the wrapping recorder lost events");
+    }
+    const double mean = (double)calls.total.cycles / (double)calls.calls;
+    report_case(out, (report_figure){"cycles", mean, 0, 1},
+                "recorder linker wrapper, in all: mean");
+    core_close(emulated);
+    image_free(program);
+}
+
 void report_recorder(report *out, const trace_log *traces, size_t trace_count)
 {
     const size_t run_count = COUNT_OF(settings) * trace_count;
@@ -189,6 +220,7 @@ void report_recorder(report *out, const trace_log *traces, size_t trace_count)
     for (size_t i = 0; i < run_count; i += trace_count) {
         report_cycles(out, &runs[i], trace_count);
     }
+    report_wrapping(out);
     image *small = image_load("recorder-size");
     report_case(out, (report_figure){"bytes", image_own_flash_bytes(small), 0, 0},
                 "recorder flash at -Os, with the lock");

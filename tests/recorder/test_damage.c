@@ -115,6 +115,16 @@ static void a_later_version_is_refused_by_name(void **state)
     assert_non_null(strstr(error.cause, "version 2"));
 }
 
+static void a_recording_without_events_is_refused_with_the_likely_cause(void **state)
+{
+    (void)state;
+    record_numbered(0);
+    trace_log trace;
+    trace_error error;
+    assert_false(try_to_read(sent.bytes, sent.count, &trace, &error));
+    assert_non_null(strstr(error.cause, "-fno-lto"));
+}
+
 static void print_event(FILE *out, const trace_log *trace, size_t i)
 {
     const trace_detail detail = trace_detail_of(trace, i);
@@ -171,6 +181,7 @@ int test_damage(void)
         PROMISE(chatter_added_returns_repeats_and_byte_order_lose_nothing),
         PROMISE(a_reset_of_the_target_frees_every_block),
         PROMISE(a_later_version_is_refused_by_name),
+        PROMISE(a_recording_without_events_is_refused_with_the_likely_cause),
         PROMISE(version_1_reads_as_it_always_has),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

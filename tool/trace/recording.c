@@ -147,5 +147,8 @@ bool trace_read_recording(trace_input *input, trace_builder *builder, trace_erro
     recording_run run = {.builder = builder, .error = error};
     const bool read = read_chunks(input, &run);
     recording_run_finish(&run);
-    return read;
+    return read && (run.records != 0 ||
+                    TRACE_FAIL(error, 0,
+                               "the recording has no events; if the linker wraps the allocator, "
+                               "check its flags, and compile the allocator with -fno-lto"));
 }
