@@ -1,7 +1,7 @@
 /// The recorder: notes each call to an allocator, any allocator, as a compact stream that the
 /// `allot` tool reads. docs/recorder.md is the manual.
 ///
-/// Events gather in a ring of 256-byte pages, about 27 to a page. You drain the ring, or a write
+/// Events gather in a ring of 256-byte pages, about 29 to a page. You drain the ring, or a write
 /// function gets each page as it fills, or a debugger saves it. An event that finds no room is
 /// counted, and the stream shows where it was. With a port, tasks, interrupts and cores may share a
 /// recorder.

@@ -51,12 +51,9 @@ ALLOT_FUNCTION void allot_recorder_configure(allot_recorder *recorder,
     recorder->context = widen((uintptr_t)options->context);
     recorder->clock = widen((uintptr_t)options->clock);
     recorder->keep_latest = options->keep_latest ? 1U : 0U;
+    // If the old facts are half sent, that chunk fails its checksum, and the new ones follow it.
     write_facts(recorder, options);
     recorder->pages_until_facts = 0;
-    // If the old facts were half sent, the reader skips that half as it does a console's text.
-    if (recorder->chunk == offsetof(allot_recorder, facts)) {
-        recorder->chunk = 0;
-    }
     allot_lock_leave(&recorder->lock, key);
 }
 

@@ -37,14 +37,14 @@ ALLOT_INLINE bool send_chunk(allot_recorder *recorder, allot_recorder_write *wri
     if (recorder->sent_bytes == 0) {
         chunk_seal(chunk);
     }
-    for (size_t left = chunk_bytes(chunk) - recorder->sent_bytes; left != 0;) {
+    for (const uint32_t total = chunk_bytes(chunk); recorder->sent_bytes < total;) {
+        const size_t left = total - recorder->sent_bytes;
         const size_t taken = write(context, (const uint8_t *)chunk + recorder->sent_bytes, left);
         // More than was offered is taken for the -1 of a failed write().
         if (taken == 0 || taken > left) {
             return false;
         }
         recorder->sent_bytes += (uint32_t)taken;
-        left -= taken;
     }
     return true;
 }
