@@ -28,6 +28,7 @@ demo  gcc-arm-none-eabi        command:arm-none-eabi-gcc
 demo  libnewlib-arm-none-eabi  arm:nano.specs
 demo  qemu-system-arm          command:qemu-system-arm
 test  libcmocka-dev            module:cmocka
+test  spin                     command:spin
 test  gdb-multiarch            command:gdb-multiarch
 test  chromium                 command:chromium
 test  g++                      command:c++
