@@ -63,7 +63,7 @@ if(NOT MODULES)
     set(MODULES "*")
 endif()
 list(TRANSFORM MODULES REPLACE ".+" "src/\\0/*.c" OUTPUT_VARIABLE library)
-set(system "adapters/system/system.c" "adapters/system/as_allocator.c")
+set(system "adapters/system/system.c" "adapters/system/calls.c" "adapters/system/as_allocator.c")
 
 # allot.c has no lock by default, and must not replace the locking copy in allot_libc.c.
 set(exclusion "extern const char allot_libc_c_contains_allot_c_so_link_only_one;

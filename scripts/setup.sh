@@ -31,6 +31,7 @@ test  libcmocka-dev            module:cmocka
 test  spin                     command:spin
 test  gdb-multiarch            command:gdb-multiarch
 test  chromium                 command:chromium
+test  valgrind                 command:valgrind
 test  g++                      command:c++
 test  liblua5.4-dev            module:lua5.4
 test  libcjson-dev             module:libcjson

@@ -9,7 +9,7 @@ add_subdirectory(engine)
 add_subdirectory(trace)
 
 # The heap's layout is the same on every machine, so this gives a 32-bit Arm target's offsets.
-allot_add_library(allot_target32 DEFINITIONS ALLOT_ALIGNMENT=8)
+allot_add_library(allot_target32 DEFINITIONS ALLOT_ALIGNMENT=8 ALLOT_SANITIZER=0)
 
 # What computes sizes and plans, for the benchmark too.
 add_library(allot_sizing STATIC

@@ -8,7 +8,7 @@
 
 // `used`, because link-time optimisation sees some of the C++ library's calls too late.
 #ifdef __GNUC__
-#define ALLOT_OPERATOR __attribute__((used))
+#define ALLOT_OPERATOR __attribute__((used)) ALLOT_KEEPS_CALLER
 #define ALLOT_NEW_COLD __attribute__((cold, noinline))
 #define ALLOT_NEW_INLINE __attribute__((always_inline)) inline
 #else
@@ -27,7 +27,7 @@ constexpr std::size_t default_alignment = alignof(std::max_align_t);
 #endif
 
 /// Follows a failed request: calls the new-handler and asks again, for as long as there is one.
-void *retry(std::size_t bytes, std::size_t alignment)
+void *retry(std::size_t bytes, std::size_t alignment, allot_site site)
 {
     void *block = nullptr;
     while (block == nullptr) {
@@ -36,14 +36,16 @@ void *retry(std::size_t bytes, std::size_t alignment)
             return nullptr;
         }
         handler();
-        block = allot_system_aligned_alloc(alignment, bytes);
+        block = ALLOT_GUARDS ? allot_realloc_at(allot_system_as_allocator(), nullptr, 0, alignment,
+                                                bytes, site)
+                             : allot_system_aligned_alloc(alignment, bytes);
     }
     return block;
 }
 
-ALLOT_NEW_COLD void *retry_or_throw(std::size_t bytes, std::size_t alignment)
+ALLOT_NEW_COLD void *retry_or_throw(std::size_t bytes, std::size_t alignment, allot_site site)
 {
-    void *const block = retry(bytes, alignment);
+    void *const block = retry(bytes, alignment, site);
     if (block == nullptr) {
 #ifdef __cpp_exceptions
         throw std::bad_alloc();
@@ -54,25 +56,31 @@ ALLOT_NEW_COLD void *retry_or_throw(std::size_t bytes, std::size_t alignment)
     return block;
 }
 
-ALLOT_NEW_COLD void *retry_or_null(std::size_t bytes, std::size_t alignment) noexcept
+ALLOT_NEW_COLD void *retry_or_null(std::size_t bytes, std::size_t alignment,
+                                   allot_site site) noexcept
 {
 #ifdef __cpp_exceptions
     try {
-        return retry(bytes, alignment);
+        return retry(bytes, alignment, site);
     } catch (const std::bad_alloc &) {
         return nullptr;
     }
 #else
-    return retry(bytes, alignment);
+    return retry(bytes, alignment, site);
 #endif
 }
 
-using recovery = void *(std::size_t bytes, std::size_t alignment);
+using recovery = void *(std::size_t bytes, std::size_t alignment, allot_site site);
+
+ALLOT_NEW_INLINE allot_site site_for_guards()
+{
+    return ALLOT_GUARDS ? ALLOT_CALLER : allot_site{0};
+}
 
 ALLOT_NEW_INLINE void *allocate_aligned(std::size_t bytes, std::size_t alignment, recovery *recover)
 {
     void *const block = short_path_aligned_alloc(alignment, bytes);
-    return block != nullptr ? block : recover(bytes, alignment);
+    return block != nullptr ? block : recover(bytes, alignment, site_for_guards());
 }
 
 ALLOT_NEW_INLINE void *allocate(std::size_t bytes, recovery *recover)
@@ -81,7 +89,7 @@ ALLOT_NEW_INLINE void *allocate(std::size_t bytes, recovery *recover)
         return allocate_aligned(bytes, default_alignment, recover);
     }
     void *const block = short_path_alloc(bytes);
-    return block != nullptr ? block : recover(bytes, default_alignment);
+    return block != nullptr ? block : recover(bytes, default_alignment, site_for_guards());
 }
 
 } // namespace

@@ -9,6 +9,8 @@
 #include "adapters/system/provider.h"
 #include "heap/layout.h"
 
+#include <allot/guard.h>
+
 #define FREERTOS_VERSION (tskKERNEL_VERSION_MAJOR * 100 + tskKERNEL_VERSION_MINOR)
 
 // A port of the user's choosing answers for interrupts itself, but has to cover every core.
@@ -22,7 +24,7 @@
 
 /// For a function to which the kernel's header gives a section, which must not get a second.
 #ifdef FREERTOS_DECLARED_PRIVILEGED
-#define FREERTOS_FUNCTION PRIVILEGED_FUNCTION
+#define FREERTOS_FUNCTION PRIVILEGED_FUNCTION ALLOT_KEEPS_CALLER
 #else
 #define FREERTOS_FUNCTION ALLOT_FUNCTION
 #endif

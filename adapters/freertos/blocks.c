@@ -21,16 +21,19 @@ ALLOT_COLD static void *report_failure(size_t bytes)
 }
 
 /// `alignment` is a power of two.
-ALLOT_INLINE void *take_untraced(size_t alignment, size_t bytes)
+ALLOT_IN_CALLER void *take_untraced(size_t alignment, size_t bytes)
 {
     if (ALLOT_UNLIKELY(bytes == 0)) {
         return NULL;
+    }
+    if (ALLOT_GUARDS) {
+        return short_path_aligned_alloc(alignment, bytes);
     }
     return alignment > ALLOT_ALIGNMENT ? allot_system_aligned_alloc(alignment, bytes)
                                        : allot_system_alloc(bytes);
 }
 
-ALLOT_INLINE void *take_for_task(size_t alignment, size_t bytes)
+ALLOT_IN_CALLER void *take_for_task(size_t alignment, size_t bytes)
 {
     ask_for_canary();
     void *const block = take_untraced(alignment, bytes);
@@ -51,18 +54,32 @@ ALLOT_FLATTEN FREERTOS_FUNCTION void *pvPortMalloc(size_t bytes)
     return take_for_task(portBYTE_ALIGNMENT, bytes);
 }
 
-FREERTOS_FUNCTION void vPortFree(void *block)
+/// Sets `*usable_bytes`. A bad pointer is reported, so that it is neither cleared nor traced.
+ALLOT_INLINE bool is_live(const void *block, size_t *usable_bytes)
 {
+    *usable_bytes = allot_system_usable_size(block);
+#if ALLOT_GUARDS
+    allot_label label; // With guards, a block may have no bytes.
+    return *usable_bytes != 0 || allot_read_label(allot_system_as_allocator(), block, &label);
+#else
+    return *usable_bytes != 0;
+#endif
+}
+
+ALLOT_IN_CALLER void give_back(void *block)
+{
+    size_t usable_bytes = 0;
     if (!FREERTOS_CLEARS && !ALLOT_FREERTOS_TRACES) {
-        allot_system_free(block);
-        return;
-    }
-    // Also verifies the pointer, so that a bad one is reported and neither cleared nor traced.
-    const size_t usable_bytes = allot_system_usable_size(block);
-    if (usable_bytes != 0) {
+        long_path_free(block);
+    } else if (is_live(block, &usable_bytes)) {
         clear_if_asked(block, usable_bytes);
         free_and_trace(block, usable_bytes);
     }
+}
+
+FREERTOS_FUNCTION void vPortFree(void *block)
+{
+    give_back(block);
 }
 
 /// Weak, since applications of kernels before 10.5 often have their own.
@@ -71,7 +88,8 @@ ALLOT_WEAK FREERTOS_FUNCTION void *pvPortCalloc(size_t count, size_t bytes)
     if (bytes != 0 && count > SIZE_MAX / bytes) {
         return NULL;
     }
-    void *const block = pvPortMalloc(count * bytes);
+    void *const block = ALLOT_GUARDS ? take_for_task(portBYTE_ALIGNMENT, count * bytes)
+                                     : pvPortMalloc(count * bytes);
     return block != NULL ? ALLOT_MEMSET(block, 0, count * bytes) : NULL;
 }
 
@@ -84,8 +102,8 @@ ALLOT_FUNCTION void *allot_freertos_aligned_alloc(size_t alignment, size_t bytes
     return take_for_task(greater, bytes);
 }
 
-/// Grows a block by hand, since the heap's own move would leave a copy behind.
-ALLOT_INLINE void *move_and_clear(void *block, size_t usable_bytes, size_t bytes)
+/// Moves a block by hand, since the heap's own move would leave a copy behind.
+ALLOT_IN_CALLER void *move_and_clear(void *block, size_t usable_bytes, size_t bytes)
 {
     allot_banks *const banks = allot_system_banks();
     void *const moved = banks != NULL
@@ -93,15 +111,21 @@ ALLOT_INLINE void *move_and_clear(void *block, size_t usable_bytes, size_t bytes
                                                         portBYTE_ALIGNMENT, bytes)
                             : take_untraced(portBYTE_ALIGNMENT, bytes);
     if (moved != NULL) {
-        ALLOT_MEMCPY(moved, block, usable_bytes);
+        ALLOT_MEMCPY(moved, block, usable_bytes < bytes ? usable_bytes : bytes);
         clear_if_asked(block, usable_bytes);
-        allot_system_free(block);
+        long_path_free(block);
     }
     return moved;
 }
 
-ALLOT_INLINE void *resize_untraced(void *block, size_t usable_bytes, size_t bytes)
+ALLOT_IN_CALLER void *resize_untraced(void *block, size_t usable_bytes, size_t bytes)
 {
+    if (ALLOT_GUARDS && (ALLOT_GUARD_FILLS || !FREERTOS_CLEARS)) {
+        return SHORT_PATH_GUARDED(block, portBYTE_ALIGNMENT, bytes); // The fill clears what moves.
+    }
+    if (ALLOT_GUARDS) {
+        return move_and_clear(block, usable_bytes, bytes != 0 ? bytes : 1U);
+    }
     if (bytes <= usable_bytes) {
         clear_if_asked((char *)block + bytes, usable_bytes - bytes);
         return allot_system_realloc(block, bytes);
@@ -114,15 +138,15 @@ ALLOT_INLINE void *resize_untraced(void *block, size_t usable_bytes, size_t byte
 }
 
 /// For settings under which the heap's own realloc is not enough.
-ALLOT_INLINE void *resize_with_care(void *block, size_t bytes)
+ALLOT_IN_CALLER void *resize_with_care(void *block, size_t bytes)
 {
     if (block == NULL) {
         block = take_untraced(portBYTE_ALIGNMENT, bytes != 0 ? bytes : 1U);
         trace_allocation(block, bytes);
         return block;
     }
-    const size_t usable_bytes = allot_system_usable_size(block);
-    if (usable_bytes == 0) {
+    size_t usable_bytes = 0;
+    if (!is_live(block, &usable_bytes)) {
         return NULL;
     }
     // Traced as free first, since another caller may have the address as soon as the block moves.
@@ -137,9 +161,10 @@ ALLOT_INLINE void *resize_with_care(void *block, size_t bytes)
 
 ALLOT_FUNCTION void *allot_freertos_realloc(void *block, size_t bytes)
 {
-    void *const resized = FREERTOS_CLEARS || ALLOT_FREERTOS_TRACES || FREERTOS_OVERALIGNS
-                              ? resize_with_care(block, bytes)
-                              : allot_system_realloc(block, bytes);
+    void *const resized =
+        FREERTOS_CLEARS || ALLOT_FREERTOS_TRACES || FREERTOS_OVERALIGNS || ALLOT_GUARDS
+            ? resize_with_care(block, bytes)
+            : allot_system_realloc(block, bytes);
     return ALLOT_LIKELY(resized != NULL) ? resized : report_failure(bytes);
 }
 
@@ -191,7 +216,11 @@ ALLOT_FUNCTION void *(allot_freertos_alloc_from_isr)(size_t bytes)
 ALLOT_FUNCTION void(allot_freertos_free_from_isr)(void *block)
 {
     begin_interrupt_call();
-    vPortFree(block);
+    if (ALLOT_GUARDS) {
+        give_back(block);
+    } else {
+        vPortFree(block);
+    }
     count_interrupt_calls(-1);
 }
 

@@ -44,6 +44,11 @@ FREERTOS_FUNCTION size_t xPortGetMinimumEverFreeHeapSize(void)
 
 FREERTOS_FUNCTION void xPortResetHeapMinimumEverFreeHeapSize(void)
 {
+#ifdef ALLOT_PLAN_HEADER
+    if (allot_system_pools() != NULL) {
+        allot_slab_reset_low_water(allot_system_pools());
+    }
+#endif
     allot_heap *heap = NULL;
     for (size_t bank = 0; (heap = system_heap_numbered(bank)) != NULL; bank++) {
         allot_heap_reset_low_water(heap);
@@ -64,20 +69,18 @@ ALLOT_FUNCTION static bool note_free_block(const allot_block *block, void *conte
 
 ALLOT_INLINE void add_heap_to_stats(allot_heap *heap, HeapStats_t *stats)
 {
-    if (!allot_heap_walk(heap, note_free_block, stats)) {
-        allot_on_fault(ALLOT_FAULT_DAMAGE, heap, NULL);
-    }
     // Applications size a request by this, so it is the largest block that a search can find.
+    // Asking empties any quarantine, which the counts must include.
     const size_t request = allot_heap_largest_alloc(heap);
     if (request != 0 && request + HEADER_BYTES > stats->xSizeOfLargestFreeBlockInBytes) {
         stats->xSizeOfLargestFreeBlockInBytes = request + HEADER_BYTES;
     }
+    if (!allot_heap_walk(heap, note_free_block, stats)) {
+        allot_on_fault(ALLOT_FAULT_DAMAGE, heap, NULL);
+    }
     const allot_lock_key key = allot_lock_enter(&state_of(heap)->lock);
     const heap_counts counts = counts_of(heap);
-    const free_gauge gauge = state_of(heap)->gauge;
     allot_lock_leave(&state_of(heap)->lock, key);
-    stats->xAvailableHeapSpaceInBytes += gauge_free_bytes(&gauge);
-    stats->xMinimumEverFreeBytesRemaining += gauge.lowest;
     stats->xNumberOfSuccessfulAllocations += counts.allocations;
     stats->xNumberOfSuccessfulFrees += counts.frees;
 }
@@ -89,6 +92,9 @@ ALLOT_FUNCTION void vPortGetHeapStats(HeapStats_t *stats)
     for (size_t bank = 0; (heap = system_heap_numbered(bank)) != NULL; bank++) {
         add_heap_to_stats(heap, stats);
     }
+    const free_figures figures = read_free_figures();
+    stats->xAvailableHeapSpaceInBytes = figures.now;
+    stats->xMinimumEverFreeBytesRemaining = figures.lowest;
     // All that is free may be slivers, which no search finds.
     if (stats->xNumberOfFreeBlocks != 0 &&
         stats->xSizeOfLargestFreeBlockInBytes < stats->xSizeOfSmallestFreeBlockInBytes) {

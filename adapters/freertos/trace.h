@@ -7,6 +7,7 @@
 #define ALLOT_FREERTOS_TRACE_H
 
 #include "adapters/freertos/adapter.h"
+#include "adapters/system/short_path.h"
 
 /// A failure is traced with its size up to 11.1.0, and with 0 since: "V11.1.0+" is what followed.
 #define FREERTOS_TRACES_FAILED_SIZE                                                                \
@@ -84,16 +85,16 @@ ALLOT_STEP void trace_release(void *block, size_t usable_bytes)
 }
 
 /// Frees a block that is known to be sound, and traces that.
-ALLOT_STEP void free_and_trace(void *block, size_t usable_bytes)
+ALLOT_IN_CALLER void free_and_trace(void *block, size_t usable_bytes)
 {
     if (!ALLOT_FREERTOS_TRACES || ALLOT_FREERTOS_TRACE_INTERRUPTS) {
         trace_release(block, usable_bytes);
-        allot_system_free(block);
+        long_path_free(block);
         return;
     }
     // With other tasks held off the free can come first, and the macro sees it in the free bytes.
     const trace_turn turn = take_trace_turn();
-    allot_system_free(block);
+    long_path_free(block);
     trace_release(block, usable_bytes);
     end_trace_turn(turn);
 }

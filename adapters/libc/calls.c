@@ -8,13 +8,9 @@ ALLOT_COLD void *allot_libc_fail(libc_context *context, int error)
     return NULL;
 }
 
-ALLOT_COLD void *allot_libc_realloc_to_nothing(libc_context *context, void *block)
+ALLOT_COLD void *allot_libc_realloc_to_nothing_apart(libc_context *context, void *block)
 {
-    if (block == NULL) {
-        return allot_libc_malloc_apart(context, 0);
-    }
-    allot_system_free(block);
-    return NULL;
+    return libc_realloc_to_nothing(context, block);
 }
 
 ALLOT_COLD void *allot_libc_fail_aligned(libc_context *context, size_t alignment)

@@ -37,8 +37,8 @@ void *allot_libc_fail_aligned(libc_context *context, size_t alignment);
 void *allot_libc_malloc_apart(libc_context *context, size_t bytes);
 void allot_libc_free_apart(void *block);
 
-/// Frees `block` and returns NULL or, given NULL, allocates.
-void *allot_libc_realloc_to_nothing(libc_context *context, void *block);
+/// libc_realloc_to_nothing, likewise.
+void *allot_libc_realloc_to_nothing_apart(libc_context *context, void *block);
 
 /// Reports NO_HEAP if there is no memory because the linker script could not be understood.
 void allot_libc_explain_shortage(void);
@@ -48,25 +48,35 @@ ALLOT_INLINE void *block_or_enomem(libc_context *context, void *block)
     return ALLOT_LIKELY(block != NULL) ? block : allot_libc_fail(context, ENOMEM);
 }
 
-ALLOT_INLINE void *libc_malloc(libc_context *context, size_t bytes)
+ALLOT_IN_CALLER void *libc_malloc(libc_context *context, size_t bytes)
 {
     return block_or_enomem(context, short_path_alloc(bytes));
 }
 
-ALLOT_INLINE void libc_free(void *block)
+ALLOT_IN_CALLER void libc_free(void *block)
 {
+    if (ALLOT_GUARDS) {
+        short_path_free(block);
+        return;
+    }
     // Through a pointer, because GCC for Arm makes no tail call to a weak function by name.
-    void (*heap_free)(allot_heap *, void *) = allot_heap_free;
-    __asm__("" : "+r"(heap_free));
-    allot_heap *const heap = allot_system_sole_heap;
-    if (ALLOT_LIKELY(heap != NULL)) {
-        heap_free(heap, block);
+    void (*target_free)(short_path_target *, void *) = SHORT_PATH_CALL(free);
+    __asm__("" : "+r"(target_free));
+    short_path_target *const target = SHORT_PATH_TARGET;
+    if (ALLOT_LIKELY(target != NULL)) {
+        target_free(target, block);
     } else {
         allot_libc_free_apart(block);
     }
 }
 
-ALLOT_INLINE void *libc_calloc(libc_context *context, size_t count, size_t bytes)
+/// Out of line, unless guards need the call site.
+ALLOT_IN_CALLER void *libc_malloc_rarely(libc_context *context, size_t bytes)
+{
+    return ALLOT_GUARDS ? libc_malloc(context, bytes) : allot_libc_malloc_apart(context, bytes);
+}
+
+ALLOT_IN_CALLER void *libc_calloc(libc_context *context, size_t count, size_t bytes)
 {
     const size_t product = saturating_product(count, bytes);
     void *const block = short_path_alloc(product);
@@ -74,37 +84,48 @@ ALLOT_INLINE void *libc_calloc(libc_context *context, size_t count, size_t bytes
                                        : allot_libc_fail(context, ENOMEM);
 }
 
-ALLOT_INLINE void *libc_realloc(libc_context *context, void *block, size_t bytes)
+/// Frees `block` and returns NULL or, given NULL, allocates.
+ALLOT_IN_CALLER void *libc_realloc_to_nothing(libc_context *context, void *block)
+{
+    if (block == NULL) {
+        return libc_malloc_rarely(context, 0);
+    }
+    long_path_free(block);
+    return NULL;
+}
+
+ALLOT_IN_CALLER void *libc_realloc(libc_context *context, void *block, size_t bytes)
 {
     if (ALLOT_UNLIKELY(bytes == 0)) {
-        return allot_libc_realloc_to_nothing(context, block);
+        return ALLOT_GUARDS ? libc_realloc_to_nothing(context, block)
+                            : allot_libc_realloc_to_nothing_apart(context, block);
     }
     return block_or_enomem(context, short_path_realloc(block, bytes));
 }
 
-ALLOT_INLINE void *libc_reallocf(libc_context *context, void *block, size_t bytes)
+ALLOT_IN_CALLER void *libc_reallocf(libc_context *context, void *block, size_t bytes)
 {
     void *const resized = libc_realloc(context, block, bytes);
     if (resized == NULL && bytes != 0) {
-        allot_system_free(block);
+        long_path_free(block);
     }
     return resized;
 }
 
-ALLOT_INLINE void *libc_aligned_alloc(libc_context *context, size_t alignment, size_t bytes)
+ALLOT_IN_CALLER void *libc_aligned_alloc(libc_context *context, size_t alignment, size_t bytes)
 {
     void *const block = short_path_aligned_alloc(alignment, bytes);
     return ALLOT_LIKELY(block != NULL) ? block : allot_libc_fail_aligned(context, alignment);
 }
 
 /// All three libraries take an alignment of 0 to ask for none.
-ALLOT_INLINE void *libc_memalign(libc_context *context, size_t alignment, size_t bytes)
+ALLOT_IN_CALLER void *libc_memalign(libc_context *context, size_t alignment, size_t bytes)
 {
     return ALLOT_LIKELY(alignment != 0) ? libc_aligned_alloc(context, alignment, bytes)
-                                        : allot_libc_malloc_apart(context, bytes);
+                                        : libc_malloc_rarely(context, bytes);
 }
 
-ALLOT_INLINE void *libc_pvalloc(libc_context *context, size_t bytes)
+ALLOT_IN_CALLER void *libc_pvalloc(libc_context *context, size_t bytes)
 {
     const size_t rounded = bytes + padding_to(bytes, LIBC_PAGE_BYTES);
     return libc_aligned_alloc(context, LIBC_PAGE_BYTES, rounded < bytes ? SIZE_MAX : rounded);

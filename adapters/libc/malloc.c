@@ -17,7 +17,7 @@ LIBC_REPLACEMENT void free(void *block)
 
 LIBC_REPLACEMENT void cfree(void *block)
 {
-    allot_system_free(block);
+    long_path_free(block);
 }
 
 LIBC_REPLACEMENT void *calloc(size_t count, size_t bytes)

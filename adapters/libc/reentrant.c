@@ -22,7 +22,8 @@ LIBC_REPLACEMENT void _free_r(libc_context *context, void *block)
 
 LIBC_REPLACEMENT void _cfree_r(libc_context *context, void *block)
 {
-    _free_r(context, block);
+    (void)context;
+    long_path_free(block);
 }
 
 LIBC_REPLACEMENT void *_calloc_r(libc_context *context, size_t count, size_t bytes)

@@ -3,11 +3,13 @@
 #ifndef ALLOT_SYSTEM_PROVIDER_H
 #define ALLOT_SYSTEM_PROVIDER_H
 
+#include <allot/config.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 
 /// A heap begun in this much memory takes further regions of any size.
-#define ALLOT_SYSTEM_ROOMY_BYTES ((size_t)1024)
+#define ALLOT_SYSTEM_ROOMY_BYTES ((size_t)1024 + ALLOT_GUARD_STATE_BYTES)
 
 typedef struct allot_memory {
     void *address; ///< NULL for none.

@@ -7,6 +7,7 @@
 
 #include <allot/config.h>
 #include <allot/inspect.h>
+#include <allot/origin.h>
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -39,6 +40,8 @@ typedef struct allot_operations {
     /// One unit of allot_check_step. The cursor's `place` is all zero at a pass's first. NULL if
     /// there is nothing to verify.
     allot_check_status (*check)(allot_instance *self, allot_check_cursor *cursor);
+    /// Allot's own, for an allocator with guards. Otherwise NULL.
+    const struct allot_guard_operations *guards;
 } allot_operations;
 
 /// Passed by value. It stays valid as long as the allocator does.
@@ -47,16 +50,29 @@ typedef struct allot_allocator {
     allot_instance *self;
 } allot_allocator;
 
+/// For a wrapper of your own, so that guards note its caller, ALLOT_CALLER, and not itself. As
+/// allot_aligned_realloc and allot_free. A site of 0 stands for the call of these.
+void *allot_realloc_at(allot_allocator allocator, void *block, size_t old_bytes, size_t alignment,
+                       size_t bytes, allot_site site);
+void allot_free_at(allot_allocator allocator, void *block, allot_site site);
+
 /// A block of at least `bytes`, aligned to ALLOT_ALIGNMENT, or NULL.
 ALLOT_HEADER_INLINE void *allot_alloc(allot_allocator allocator, size_t bytes)
 {
+    if (ALLOT_GUARDS) {
+        const allot_site here = {0};
+        return allot_realloc_at(allocator, NULL, 0, ALLOT_ALIGNMENT, bytes, here);
+    }
     return allocator.operations->alloc(allocator.self, ALLOT_ALIGNMENT, bytes);
 }
 
 /// Gives `block` back. NULL is ignored.
 ALLOT_HEADER_INLINE void allot_free(allot_allocator allocator, void *block)
 {
-    if (block != NULL) {
+    if (ALLOT_GUARDS) {
+        const allot_site here = {0};
+        allot_free_at(allocator, block, here);
+    } else if (block != NULL) {
         allocator.operations->free(allocator.self, block);
     }
 }

@@ -11,13 +11,71 @@
 
 #define ALLOT_VERSION "0.1.0"
 
-/// 1 catches misuse and damaged headers in constant time, whatever NDEBUG says. 0 does not.
+/// 1 catches misuse and damaged headers in constant time, whatever NDEBUG says. 0 does not. 2 adds
+/// the guards of <allot/guard.h>.
 #ifndef ALLOT_CHECKS
 #define ALLOT_CHECKS 1
 #endif
-#if ALLOT_CHECKS != 0 && ALLOT_CHECKS != 1
-#error "ALLOT_CHECKS must be 0 or 1"
+#if ALLOT_CHECKS < 0 || ALLOT_CHECKS > 2
+#error "ALLOT_CHECKS must be 0, 1 or 2"
 #endif
+
+/// 1 shows AddressSanitizer each block. It is the default wherever that is on.
+#if !defined(ALLOT_SANITIZER) && defined(ALLOT_PLAIN_C) && ALLOT_PLAIN_C
+#define ALLOT_SANITIZER 0
+#endif
+#if !defined(ALLOT_SANITIZER) && defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ALLOT_SANITIZER 1
+#endif
+#endif
+#ifndef ALLOT_SANITIZER
+#ifdef __SANITIZE_ADDRESS__
+#define ALLOT_SANITIZER 1
+#else
+#define ALLOT_SANITIZER 0
+#endif
+#endif
+
+/// 1 shows Valgrind's memcheck each block. It needs <valgrind/memcheck.h>.
+#ifndef ALLOT_VALGRIND
+#define ALLOT_VALGRIND 0
+#endif
+
+/// Whether blocks have guards. The sanitizers need them too, to keep blocks apart.
+#if ALLOT_CHECKS == 2 || ALLOT_SANITIZER || ALLOT_VALGRIND
+#define ALLOT_GUARDS 1
+#else
+#define ALLOT_GUARDS 0
+#endif
+
+/// With guards: how many freed blocks an allocator holds back, as a plain decimal number.
+#ifndef ALLOT_QUARANTINE_BLOCKS
+#define ALLOT_QUARANTINE_BLOCKS 16
+#endif
+#if ALLOT_QUARANTINE_BLOCKS < 1 || ALLOT_QUARANTINE_BLOCKS > 4096
+#error "ALLOT_QUARANTINE_BLOCKS must be from 1 to 4096"
+#endif
+
+/// With guards: how many owners an allocator keeps accounts for, as a plain decimal number.
+#ifndef ALLOT_OWNERS
+#define ALLOT_OWNERS 8
+#endif
+#if ALLOT_OWNERS < 1 || ALLOT_OWNERS > 60
+#error "ALLOT_OWNERS must be from 1 to 60"
+#endif
+
+/// With guards: 0 leaves new and freed memory unfilled, so that a call's time does not grow with
+/// the block's size. A write after free is then missed.
+#ifndef ALLOT_GUARD_FILLS
+#define ALLOT_GUARD_FILLS 1
+#endif
+
+/// What the guards add: to each block, before and after it, and to each allocator.
+#define ALLOT_GUARD_FRONT_BYTES (ALLOT_GUARDS * ((ALLOT_ALIGNMENT + 7U) & ~7U))
+#define ALLOT_GUARD_BACK_BYTES (ALLOT_GUARDS * 8U)
+#define ALLOT_GUARD_STATE_BYTES                                                                    \
+    (ALLOT_GUARDS * ((120U + 16U * ALLOT_OWNERS + 12U * ALLOT_QUARANTINE_BLOCKS + 7U) & ~7U))
 
 /// 1 makes the heap also verify a free block's list links before it follows them, so that a write
 /// after free cannot steer its stores. Still constant time, but slower.
@@ -77,8 +135,8 @@
 #endif
 #endif
 
-/// 0 leaves out the default allot_on_fault and allot_on_out_of_memory. Needed only to replace
-/// them where the compiler has no weak symbols.
+/// 0 leaves out the default hooks, such as allot_on_fault. Needed only to replace them where the
+/// compiler has no weak symbols.
 #ifndef ALLOT_DEFAULT_HOOKS
 #define ALLOT_DEFAULT_HOOKS 1
 #endif
@@ -129,11 +187,17 @@
 /// disagree on the layout fail to link.
 #if ALLOT_ALIGNMENT == ALLOT_NATURAL_ALIGNMENT && ALLOT_CHECKS == 1
 #define ALLOT_LINK_NAME(name) name
+#elif ALLOT_CHECKS == 2
+#define ALLOT_LINK_NAME(name)                                                                      \
+    ALLOT_LINK_NAME_OF(name, ALLOT_ALIGNMENT,                                                      \
+                       ALLOT_LINK_GUARDS_OF(ALLOT_QUARANTINE_BLOCKS, ALLOT_OWNERS))
 #else
 #define ALLOT_LINK_NAME(name) ALLOT_LINK_NAME_OF(name, ALLOT_ALIGNMENT, ALLOT_CHECKS)
+#endif
 #define ALLOT_LINK_NAME_OF(name, alignment, checks) ALLOT_LINK_NAME_JOIN(name, alignment, checks)
 #define ALLOT_LINK_NAME_JOIN(name, alignment, checks) name##_alignment##alignment##_checks##checks
-#endif
+#define ALLOT_LINK_GUARDS_OF(blocks, owners) ALLOT_LINK_GUARDS_JOIN(blocks, owners)
+#define ALLOT_LINK_GUARDS_JOIN(blocks, owners) 2_quarantine##blocks##_owners##owners
 
 /// For the few functions that a header defines: they become part of their callers.
 #if ALLOT_PLAIN_C

@@ -27,6 +27,14 @@ typedef enum allot_fault {
     ALLOT_FAULT_STALE_MARK,
     /// The allocator has been frozen.
     ALLOT_FAULT_FROZEN,
+    /// With guards: something wrote past the block's end.
+    ALLOT_FAULT_OVERRUN,
+    /// With guards: something wrote before the block's start.
+    ALLOT_FAULT_UNDERRUN,
+    /// With guards: something wrote to the block after it was freed.
+    ALLOT_FAULT_WRITE_AFTER_FREE,
+    /// With guards: an owner's number is not below ALLOT_OWNERS.
+    ALLOT_FAULT_UNKNOWN_OWNER,
 } allot_fault;
 
 /// Told of misuse or damage. The call has been refused and has changed nothing; it returns NULL,

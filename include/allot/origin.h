@@ -35,6 +35,15 @@ typedef struct allot_owner {
 #define ALLOT_CALLER ((allot_site){(uintptr_t)ALLOT_RETURN_ADDRESS()})
 #endif
 
+/// With guards, keeps a function that uses ALLOT_CALLER from being inlined or merged with another.
+#if !ALLOT_GUARDS || ALLOT_PLAIN_C
+#define ALLOT_KEEPS_CALLER
+#elif defined(__clang__)
+#define ALLOT_KEEPS_CALLER __attribute__((noinline))
+#else
+#define ALLOT_KEEPS_CALLER __attribute__((noinline, no_icf))
+#endif
+
 /// Asked at each request that is guarded or recorded, outside any lock and in the caller's context,
 /// which may be an interrupt. It must not allocate. Define it to replace the default, which gives
 /// 0.

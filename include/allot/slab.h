@@ -89,6 +89,10 @@ size_t allot_slab_bytes(const allot_slab_row *rows, size_t row_count);
         return allot_slab_init_fixed(name##_memory, sizeof name##_memory, rows,                    \
                                      sizeof rows / sizeof rows[0], heap);                          \
     }                                                                                              \
+    ALLOT_SLAB_ASSERT_TABLE(TABLE)
+
+/// Fails to compile unless allot_slab_init_fixed takes `TABLE`.
+#define ALLOT_SLAB_ASSERT_TABLE(TABLE)                                                             \
     ALLOT_STATIC_ASSERT(0U < TABLE(ALLOT_SLAB_RISES) ALLOT_SLAB_MAX_SLOT_BYTES + 1U,               \
                         "slot sizes rise from row to row, up to ALLOT_SLAB_MAX_SLOT_BYTES");       \
     ALLOT_STATIC_ASSERT((0U TABLE(ALLOT_SLAB_PLUS_ONE)) - 1U < ALLOT_SLAB_MAX_ROWS,                \

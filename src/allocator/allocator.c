@@ -1,18 +1,29 @@
-#include "base/bits.h"
+#include "guard/ward.h"
 
 #include <allot/allocator.h>
 
+ALLOT_INLINE bool has_guards(allot_allocator allocator)
+{
+    return ALLOT_GUARDS && allocator.operations->guards != NULL;
+}
+
+ALLOT_INLINE void *alloc_at(allot_allocator allocator, size_t alignment, size_t bytes,
+                            allot_site site)
+{
+    return has_guards(allocator)
+               ? allocator.operations->guards->request(allocator.self, NULL, alignment, bytes, site)
+               : allocator.operations->alloc(allocator.self, alignment, bytes);
+}
+
 ALLOT_FUNCTION void *allot_aligned_alloc(allot_allocator allocator, size_t alignment, size_t bytes)
 {
-    return is_power_of_two(alignment)
-               ? allocator.operations->alloc(allocator.self, alignment, bytes)
-               : NULL;
+    return is_power_of_two(alignment) ? alloc_at(allocator, alignment, bytes, GUARD_CALLER) : NULL;
 }
 
 ALLOT_FUNCTION void *allot_calloc(allot_allocator allocator, size_t count, size_t bytes)
 {
-    void *const block = allocator.operations->alloc(allocator.self, ALLOT_ALIGNMENT,
-                                                    saturating_product(count, bytes));
+    void *const block =
+        alloc_at(allocator, ALLOT_ALIGNMENT, saturating_product(count, bytes), GUARD_CALLER);
     return block == NULL ? NULL : ALLOT_MEMSET(block, 0, count * bytes);
 }
 
@@ -35,11 +46,17 @@ ALLOT_INLINE void *keep_or_copy(allot_allocator allocator, void *block, size_t a
     return moved;
 }
 
-ALLOT_FUNCTION void *allot_aligned_realloc(allot_allocator allocator, void *block, size_t old_bytes,
-                                           size_t alignment, size_t bytes)
+ALLOT_STEP void *realloc_at(allot_allocator allocator, void *block, size_t old_bytes,
+                            size_t alignment, size_t bytes, allot_site site)
 {
-    if (block == NULL || !is_power_of_two(alignment)) {
-        return allot_aligned_alloc(allocator, alignment, bytes);
+    if (!is_power_of_two(alignment)) {
+        return NULL;
+    }
+    if (has_guards(allocator)) {
+        return allocator.operations->guards->request(allocator.self, block, alignment, bytes, site);
+    }
+    if (block == NULL) {
+        return allocator.operations->alloc(allocator.self, alignment, bytes);
     }
     if (allocator.operations->realloc == NULL) {
         return keep_or_copy(allocator, block, alignment, bytes);
@@ -47,10 +64,36 @@ ALLOT_FUNCTION void *allot_aligned_realloc(allot_allocator allocator, void *bloc
     return allocator.operations->realloc(allocator.self, block, old_bytes, alignment, bytes);
 }
 
+ALLOT_FUNCTION void *allot_aligned_realloc(allot_allocator allocator, void *block, size_t old_bytes,
+                                           size_t alignment, size_t bytes)
+{
+    return realloc_at(allocator, block, old_bytes, alignment, bytes, GUARD_CALLER);
+}
+
 ALLOT_FUNCTION void *allot_realloc(allot_allocator allocator, void *block, size_t old_bytes,
                                    size_t bytes)
 {
-    return allot_aligned_realloc(allocator, block, old_bytes, ALLOT_ALIGNMENT, bytes);
+    return realloc_at(allocator, block, old_bytes, ALLOT_ALIGNMENT, bytes, GUARD_CALLER);
+}
+
+ALLOT_FUNCTION void *allot_realloc_at(allot_allocator allocator, void *block, size_t old_bytes,
+                                      size_t alignment, size_t bytes, allot_site site)
+{
+    return realloc_at(allocator, block, old_bytes, alignment, bytes,
+                      site.address != 0 ? site : GUARD_CALLER);
+}
+
+ALLOT_FUNCTION void allot_free_at(allot_allocator allocator, void *block, allot_site site)
+{
+    if (block == NULL) {
+        return;
+    }
+    if (has_guards(allocator)) {
+        allocator.operations->guards->free(allocator.self, block,
+                                           site.address != 0 ? site : GUARD_CALLER);
+    } else {
+        allocator.operations->free(allocator.self, block);
+    }
 }
 
 ALLOT_FUNCTION size_t allot_usable_size(allot_allocator allocator, const void *block)

@@ -3,6 +3,7 @@
 #define ALLOT_ALLOCATOR_FORWARD_H
 
 #include "allocator/check.h"
+#include "guard/ward.h"
 
 #include <allot/allocator.h>
 
@@ -34,5 +35,43 @@
     {                                                                                              \
         return allot_##kind##_check_unit((allot_##kind *)self, cursor, NULL, NULL);                \
     }
+
+#if ALLOT_GUARDS
+
+/// Defines the table for GUARDS_OF, of KIND_request_op, KIND_free_at_op and KIND_ward_op.
+#define DEFINE_GUARDS(kind)                                                                        \
+    static const struct allot_guard_operations kind##_guards = {                                   \
+        .request = kind##_request_op, .free = kind##_free_at_op, .ward = kind##_ward_op};
+
+/// All of that, for an allocator of one ward: allot_KIND_ward, with allot_KIND_guarded_request and
+/// allot_KIND_guarded_free.
+#define FORWARD_GUARDS(kind)                                                                       \
+    ALLOT_FUNCTION static void *kind##_request_op(allot_instance *self, void *block,               \
+                                                  size_t alignment, size_t bytes, allot_site site) \
+    {                                                                                              \
+        return allot_##kind##_guarded_request((allot_##kind *)self, block, alignment, bytes,       \
+                                              site);                                               \
+    }                                                                                              \
+    ALLOT_FUNCTION static void kind##_free_at_op(allot_instance *self, void *block,                \
+                                                 allot_site site)                                  \
+    {                                                                                              \
+        allot_##kind##_guarded_free((allot_##kind *)self, block, site);                            \
+    }                                                                                              \
+    ALLOT_FUNCTION static bool kind##_ward_op(allot_instance *self, size_t index,                  \
+                                              guard_ward *ward)                                    \
+    {                                                                                              \
+        *ward = allot_##kind##_ward((allot_##kind *)self);                                         \
+        return index == 0;                                                                         \
+    }                                                                                              \
+    DEFINE_GUARDS(kind)
+
+#define GUARDS_OF(kind) (&kind##_guards)
+
+#else
+
+#define FORWARD_GUARDS(kind)
+#define GUARDS_OF(kind) NULL
+
+#endif
 
 #endif

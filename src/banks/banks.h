@@ -40,4 +40,7 @@ ALLOT_INLINE uint32_t bank_count(allot_banks *banks)
     return count;
 }
 
+/// Counts and reports a request that no bank could serve. Returns NULL.
+void *allot_banks_refuse(allot_banks *banks, size_t alignment, size_t bytes);
+
 #endif

@@ -4,7 +4,9 @@
 
 ALLOT_FUNCTION allot_banks *allot_banks_init(allot_heap *heap, allot_ram ram)
 {
-    allot_banks *const banks = allot_heap_alloc(heap, sizeof *banks);
+    allot_banks *const banks = ALLOT_GUARDS
+                                   ? allot_heap_try_alloc(heap, ALLOT_ALIGNMENT, sizeof *banks)
+                                   : allot_heap_alloc(heap, sizeof *banks);
     if (banks != NULL) {
         *banks = (allot_banks){
             .stamp = stamp_for(banks, BANKS_MAGIC, BANKS_FORMAT_VERSION),
@@ -29,7 +31,10 @@ ALLOT_FUNCTION allot_region_status allot_banks_add(allot_banks *banks, void *mem
     const allot_lock_key key = allot_lock_enter(&banks->lock);
     const bool has_room = banks->count < ALLOT_BANKS_MAX;
     if (has_room) {
-        const allot_heap *const heap = allot_heap_init(memory, bytes);
+        allot_heap *const heap = allot_heap_init(memory, bytes);
+        if (ALLOT_GUARDS) {
+            heap_guard_state(heap)->books = heap_guard_state(heap_of_bank(banks->banks))->books;
+        }
         banks->banks[banks->count++] = (ram_bank){.heap = widen((uintptr_t)heap), .ram = ram};
     }
     allot_lock_leave(&banks->lock, key);

@@ -31,6 +31,18 @@ ALLOT_INLINE bool is_wish(allot_wish wish)
     return (wish.needs | wish.prefers) != 0;
 }
 
+ALLOT_INLINE bool may_serve(allot_ram ram, allot_wish wish)
+{
+    const allot_ram named = (wish.needs | wish.prefers) & ~ALLOT_RAM_RESERVED;
+    return has_all(ram, wish.needs) && (!has_all(ram, ALLOT_RAM_RESERVED) || (ram & named) != 0);
+}
+
+/// The banks that have all that is preferred are tried in pass 0, and the others in pass 1.
+ALLOT_INLINE bool serves_in_pass(allot_ram ram, allot_wish wish, int pass)
+{
+    return may_serve(ram, wish) && has_all(ram, wish.prefers) == (pass == 0);
+}
+
 /// What the caller's part of a block is aligned and rounded to.
 ALLOT_INLINE size_t line_bytes_for(allot_wish wish)
 {

@@ -3,6 +3,7 @@
 #define ALLOT_BASE_COMPILER_H
 
 #include <allot/config.h>
+#include <allot/origin.h>
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -16,6 +17,8 @@
 //   ALLOT_APART      a file's own function that must not be inlined
 //   ALLOT_INLINE     a helper of a few instructions
 //   ALLOT_STEP       a part of a hot path: inlined for speed, shared when optimising for size
+//   ALLOT_IN_CALLER  one that is inlined even unoptimised, for ALLOT_CALLER to mean its caller's
+//   ALLOT_OPERATION  one for a table, which may be inlined where the table is known
 //   ALLOT_DEFAULT    one that the program may replace
 //
 // ALLOT_FLATTEN, before one of those, inlines what the function calls, unless optimising for size.
@@ -33,6 +36,7 @@
 #define ALLOT_FUNCTION
 #endif
 
+#define ALLOT_PLACED ALLOT_FUNCTION
 #define ALLOT_COLD ALLOT_FUNCTION
 #define ALLOT_APART ALLOT_FUNCTION static
 #define ALLOT_INLINE ALLOT_FUNCTION static inline
@@ -51,18 +55,26 @@
 
 #else
 
-#ifdef ALLOT_CODE_SECTION
-#define ALLOT_FUNCTION __attribute__((section(ALLOT_CODE_SECTION)))
+// Bookkeeping lies in memory that is poisoned for everyone else.
+#if ALLOT_SANITIZER
+#define ALLOT_UNSANITIZED __attribute__((no_sanitize_address))
 #else
-#define ALLOT_FUNCTION
+#define ALLOT_UNSANITIZED
 #endif
+#ifdef ALLOT_CODE_SECTION
+#define ALLOT_PLACED ALLOT_UNSANITIZED __attribute__((section(ALLOT_CODE_SECTION)))
+#else
+#define ALLOT_PLACED ALLOT_UNSANITIZED
+#endif
+
+#define ALLOT_FUNCTION ALLOT_PLACED ALLOT_KEEPS_CALLER
 
 #define ALLOT_COLD ALLOT_FUNCTION __attribute__((cold, noinline))
 #ifdef __OPTIMIZE__
-#define ALLOT_INLINE ALLOT_FUNCTION __attribute__((always_inline, unused)) static inline
+#define ALLOT_INLINE ALLOT_PLACED __attribute__((always_inline, unused)) static inline
 #else
 // Unoptimised, each inlined copy would keep its own variables, in frames of over a kilobyte.
-#define ALLOT_INLINE ALLOT_FUNCTION __attribute__((unused)) static inline
+#define ALLOT_INLINE ALLOT_PLACED __attribute__((unused)) static inline
 #endif
 #define ALLOT_APART ALLOT_FUNCTION __attribute__((noinline)) static
 #define ALLOT_WEAK_VARIABLE __attribute__((weak))
@@ -74,7 +86,7 @@
 #endif
 #if defined(__OPTIMIZE_SIZE__) || !defined(__OPTIMIZE__)
 #define ALLOT_FOR_SIZE 1
-#define ALLOT_STEP ALLOT_FUNCTION __attribute__((unused)) static inline
+#define ALLOT_STEP ALLOT_PLACED __attribute__((unused)) static inline
 #define ALLOT_FLATTEN
 #else
 #define ALLOT_FOR_SIZE 0
@@ -92,6 +104,8 @@
 #endif
 
 #define ALLOT_DEFAULT ALLOT_FUNCTION ALLOT_WEAK
+#define ALLOT_IN_CALLER ALLOT_PLACED ALLOT_HEADER_INLINE
+#define ALLOT_OPERATION ALLOT_PLACED static inline
 
 // ALLOT_PEEKING is for a helper that looks whether bookkeeping is still where it was. If it is not,
 // the words are the program's, and may be changing: the look is made to tolerate that.
@@ -105,6 +119,13 @@
 #else
 #define ALLOT_PEEKING ALLOT_INLINE
 #endif
+
+/// Whether a word's low byte comes first in memory. Compilers fold this to a constant.
+ALLOT_INLINE bool is_little_endian(void)
+{
+    const uint32_t one = 1;
+    return *(const unsigned char *)&one == 1;
+}
 
 /// A word of bookkeeping in memory that the program has used, or will use, as other types.
 typedef uint32_t ALLOT_MAY_ALIAS allot_word;

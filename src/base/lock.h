@@ -4,6 +4,7 @@
 #define ALLOT_BASE_LOCK_H
 
 #include "base/compiler.h"
+#include "base/sanitizer.h"
 
 /// Each allocator has one, zero when free. It has one size in every port, so layouts do too.
 typedef struct allot_lock {
@@ -35,6 +36,12 @@ typedef struct allot_lock {
 #include "ports/masking.h"
 #else
 #error "ALLOT_PORT names a port for another architecture than the one being compiled for"
+#endif
+
+// Engines touch their bookkeeping under the lock, and Valgrind must not take that for a mistake.
+#if ALLOT_VALGRIND
+#define allot_lock_enter(lock) (sanitizer_look_away(), allot_lock_enter(lock))
+#define allot_lock_leave(lock, key) (allot_lock_leave(lock, key), sanitizer_look_again())
 #endif
 
 #endif

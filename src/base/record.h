@@ -37,7 +37,8 @@ ALLOT_INLINE allocator_stamp stamp_for(const void *allocator, uint32_t magic, ui
 {
     return (allocator_stamp){
         .magic = magic,
-        .format = STAMP_MAGIC(version, ALLOT_ALIGNMENT, ALLOT_CHECKS, sizeof allocator),
+        .format = STAMP_MAGIC(version, ALLOT_ALIGNMENT, ALLOT_GUARDS ? 2 : ALLOT_CHECKS,
+                              sizeof allocator),
         .self = widen((uintptr_t)allocator),
     };
 }

@@ -57,6 +57,9 @@ ALLOT_FUNCTION allot_region_status allot_heap_add_region_unlocked(allot_heap *he
     if (list_number(class_of(end - start)) >= list_count(heap)) {
         return ALLOT_REGION_TOO_LARGE;
     }
+    if (ALLOT_SANITIZES) {
+        guard_add_memory(heap_guard_state(heap), region, bytes);
+    }
     enter_span(heap, (heap_span){.base = base, .eighths = (end - base) / 8U});
     open_region(heap, start, end, (uint32_t)bytes);
     return ALLOT_REGION_ADDED;

@@ -1,4 +1,5 @@
 #include "heap/attempt.h"
+#include "heap/guarded.h"
 #include "heap/refuse.h"
 #include "heap/take.h"
 
@@ -22,7 +23,8 @@ ALLOT_STEP void *alloc_with_lead(allot_heap *heap, size_t alignment, size_t byte
         return allot_heap_refuse_damaged(heap, found.start, key);
     }
 
-    const uint32_t lead = (uint32_t)padding_to((uintptr_t)payload_at(heap, found.start), alignment);
+    const uintptr_t first = (uintptr_t)payload_at(heap, found.start) + ALLOT_GUARD_FRONT_BYTES;
+    const uint32_t lead = (uint32_t)padding_to(first, alignment);
     const heap_ref start = found.start + lead;
     const uint32_t need = block_bytes_for(bytes);
     pop_candidate(heap, found);
@@ -42,11 +44,27 @@ ALLOT_FUNCTION void *allot_heap_aligned_alloc(allot_heap *heap, size_t alignment
     if (!is_power_of_two(alignment)) {
         return NULL;
     }
+    if (ALLOT_GUARDS) {
+        return allot_heap_guarded_request(heap, NULL, alignment, bytes, ALLOT_CALLER);
+    }
     return alignment <= GRANULE_BYTES ? allot_heap_alloc(heap, bytes)
                                       : alloc_with_lead(heap, alignment, bytes, false);
 }
 
 ALLOT_FUNCTION void *allot_heap_try_alloc(allot_heap *heap, size_t alignment, size_t bytes)
 {
+    if (ALLOT_GUARDS) {
+        const guard_ward ward = allot_heap_ward(heap);
+        guard_request request = request_by_allot(alignment, bytes, ALLOT_CALLER);
+        return allot_guard_serve(&ward, 1, &request);
+    }
     return alloc_with_lead(heap, alignment, bytes, true);
 }
+
+#if ALLOT_GUARDS
+ALLOT_FUNCTION void *allot_heap_aligned_alloc_shell(allot_heap *heap, size_t alignment,
+                                                    size_t bytes)
+{
+    return alloc_with_lead(heap, alignment, bytes, true);
+}
+#endif

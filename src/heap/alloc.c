@@ -1,6 +1,7 @@
+#include "heap/guarded.h"
 #include "heap/take.h"
 
-ALLOT_FUNCTION void *allot_heap_alloc(allot_heap *heap, size_t bytes)
+ALLOT_INLINE void *alloc_bare(allot_heap *heap, size_t bytes)
 {
     const allot_lock_key key = allot_lock_enter(&state_of(heap)->lock);
     const uint32_t need = block_bytes_for(bytes);
@@ -25,5 +26,17 @@ ALLOT_FUNCTION void *allot_heap_alloc(allot_heap *heap, size_t bytes)
             return serve(heap, first_of_class(heap, class), need, key);
         }
     }
-    return allot_heap_refuse_request(heap, bytes, ALLOT_ALIGNMENT, key);
+    return refuse_unless_guarded(heap, bytes, ALLOT_ALIGNMENT, key);
 }
+
+#if ALLOT_GUARDS
+ALLOT_FUNCTION void *allot_heap_alloc_shell(allot_heap *heap, size_t bytes)
+{
+    return alloc_bare(heap, bytes);
+}
+#else // With guards it is in guarded.c.
+ALLOT_FUNCTION void *allot_heap_alloc(allot_heap *heap, size_t bytes)
+{
+    return alloc_bare(heap, bytes);
+}
+#endif

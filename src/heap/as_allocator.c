@@ -1,4 +1,5 @@
 #include "allocator/forward.h"
+#include "heap/guarded.h"
 
 #include <allot/heap.h>
 
@@ -19,6 +20,7 @@ ALLOT_FUNCTION static void *heap_realloc_op(allot_instance *self, void *block, s
 FORWARD_FREE_AND_USABLE_SIZE(heap)
 FORWARD_STATS_AND_WALK(heap)
 FORWARD_CHECK(heap)
+FORWARD_GUARDS(heap)
 
 ALLOT_FUNCTION allot_allocator allot_heap_as_allocator(allot_heap *heap)
 {
@@ -30,6 +32,7 @@ ALLOT_FUNCTION allot_allocator allot_heap_as_allocator(allot_heap *heap)
         .stats = heap_stats_op,
         .walk = heap_walk_op,
         .check = heap_check_op,
+        .guards = GUARDS_OF(heap),
     };
     return (allot_allocator){.operations = &operations, .self = (allot_instance *)heap};
 }

@@ -5,6 +5,8 @@
 
 #include <allot/heap.h>
 
+/// With guards, the block is Allot's own: see GUARD_OWNER_ALLOT. For a block of the program's, use
+/// allot_heap_ward instead.
 void *allot_heap_try_alloc(allot_heap *heap, size_t alignment, size_t bytes);
 
 typedef struct resize_result {

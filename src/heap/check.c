@@ -5,6 +5,7 @@
 // found.
 #include "allocator/check.h"
 #include "heap/counts.h"
+#include "heap/guarded.h"
 #include "heap/trail.h"
 #include "heap/verify.h"
 
@@ -151,10 +152,11 @@ ALLOT_INLINE allot_check_status judge_stride(const allot_heap *heap, allot_check
     return ALLOT_CHECK_MORE;
 }
 
-ALLOT_FUNCTION allot_check_status allot_heap_check_unit(allot_heap *heap,
-                                                        allot_check_cursor *cursor,
-                                                        allot_visitor *visit, void *context)
+ALLOT_FUNCTION allot_check_status allot_heap_check_shells(allot_instance *self,
+                                                          allot_check_cursor *cursor,
+                                                          allot_visitor *visit, void *context)
 {
+    allot_heap *const heap = (allot_heap *)self;
     heap_state *const state = state_of(heap);
     // First of all, since an overrun from below reaches the stamp before the lock or any link.
     if (!stamp_is_sound(&state->stamp, heap, HEAP_MAGIC, HEAP_FORMAT_VERSION)) {
@@ -179,6 +181,14 @@ ALLOT_FUNCTION allot_check_status allot_heap_check_unit(allot_heap *heap,
     const void *const refused =
         allot_heap_finish_stride(heap, &pass->trail, &stride, visit, context);
     return refused == NULL ? ALLOT_CHECK_MORE : check_found(cursor, refused, NULL);
+}
+
+ALLOT_FUNCTION allot_check_status allot_heap_check_unit(allot_heap *heap,
+                                                        allot_check_cursor *cursor,
+                                                        allot_visitor *visit, void *context)
+{
+    return ALLOT_GUARDS ? allot_guard_check_unit(allot_heap_ward(heap), cursor, visit, context)
+                        : allot_heap_check_shells((allot_instance *)heap, cursor, visit, context);
 }
 
 ALLOT_FUNCTION bool allot_heap_check(allot_heap *heap)

@@ -2,6 +2,8 @@
 #include "heap/regions.h"
 #include "heap/release.h"
 
+#if !ALLOT_GUARDS // With guards it is in guarded.c.
+
 /// Frees the block at `start`, where one can start in `span`, and releases the lock.
 ALLOT_INLINE void free_within(allot_heap *heap, heap_span span, heap_ref start, allot_lock_key key)
 {
@@ -37,3 +39,5 @@ ALLOT_FUNCTION void allot_heap_free(allot_heap *heap, void *block)
         free_anywhere(heap, block, key);
     }
 }
+
+#endif

@@ -21,8 +21,10 @@ ALLOT_INLINE uint32_t list_head_bytes(uint32_t bytes)
     // Each exact list costs 4 bytes and covers 8 more, so a third of the room goes on heads. 11/32
     // is just over a third, and needs no division.
     const uint32_t third = (bytes - (uint32_t)sizeof(heap_state)) * 11U / 32U + 8U;
-    _Static_assert((ALLOT_HEAP_MIN_BYTES - sizeof(heap_state)) * 11U / 32U + 8U >= LIST_COUNT,
-                   "links lie above list numbers");
+    _Static_assert(
+        (ALLOT_HEAP_MIN_BYTES - ALLOT_GUARD_STATE_BYTES - sizeof(heap_state)) * 11U / 32U + 8U >=
+            LIST_COUNT,
+        "links lie above list numbers");
     return third < SMALL_HEAP_LISTS * 4U ? third : SMALL_HEAP_LISTS * 4U;
 }
 
@@ -32,13 +34,16 @@ ALLOT_FUNCTION allot_heap *allot_heap_init(void *memory, size_t bytes)
     if (!is_usable(address, bytes)) {
         return NULL;
     }
-    const uintptr_t after_state = address + sizeof(heap_state);
+    const uintptr_t after_state = address + ALLOT_GUARD_STATE_BYTES + sizeof(heap_state);
     allot_heap *const heap = pointer_to(after_state + padding_to(after_state + HEADER_BYTES, 8));
     const heap_ref handle = handle_ref(heap);
-    const heap_ref start =
-        ref_to(heap, block_start_from((uintptr_t)heap + list_head_bytes((uint32_t)bytes)));
+    const uint32_t head_bytes = list_head_bytes((uint32_t)bytes - ALLOT_GUARD_STATE_BYTES);
+    const heap_ref start = ref_to(heap, block_start_from((uintptr_t)heap + head_bytes));
     const heap_ref end = ref_to(heap, block_end_before(address + bytes));
 
+    if (ALLOT_GUARDS) {
+        allot_guard_open(heap_guard_state(heap), memory, bytes);
+    }
     // Word by word, so that a small image need not link memset.
     for (heap_ref ref = handle - (uint32_t)sizeof(heap_state); ref != start; ref += 4U) {
         *header_at(heap, ref) = (int32_t)(ref - handle) < 0 ? 0U : handle;

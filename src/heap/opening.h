@@ -2,6 +2,7 @@
 #ifndef ALLOT_HEAP_OPENING_H
 #define ALLOT_HEAP_OPENING_H
 
+#include "heap/guarded.h"
 #include "heap/lists.h"
 
 /// Whether `bytes` at `memory` can be a region. Its links must not be mistaken for list numbers.
@@ -38,6 +39,9 @@ ALLOT_STEP void open_region(allot_heap *heap, heap_ref start, heap_ref end, uint
     }
     mark_used(heap, end, 0, TAG_USED_AFTER_FREE);
     list_block(heap, start, end);
+    if (ALLOT_SANITIZES) {
+        guard_hide(heap_guard_state(heap), address_of(heap, start), bytes + HEADER_BYTES);
+    }
 }
 
 #endif

@@ -1,4 +1,5 @@
 #include "heap/attempt.h"
+#include "heap/guarded.h"
 #include "heap/refuse.h"
 #include "heap/regions.h"
 #include "heap/release.h"
@@ -108,6 +109,7 @@ ALLOT_STEP resize_result reshape_among_neighbours(allot_heap *heap, void *block,
 /// Moves the contents of a block that has slid, and frees what it no longer needs.
 ALLOT_APART void finish_slide(allot_heap *heap, resize_result slid, const void *old, size_t bytes)
 {
+    sanitizer_reveal(slid.block, (uintptr_t)old + slid.kept_bytes - (uintptr_t)slid.block);
     ALLOT_MEMMOVE(slid.block, old, slid.kept_bytes);
     (void)reshape_among_neighbours(heap, slid.block, 1, bytes);
 }
@@ -121,9 +123,19 @@ ALLOT_STEP resize_result resize_block(allot_heap *heap, void *block, size_t alig
     return result;
 }
 
+#if ALLOT_GUARDS
+ALLOT_FUNCTION resize_result allot_heap_resize_shell(allot_heap *heap, void *shell, size_t bytes)
+{
+    return resize_block(heap, shell, 1, bytes);
+}
+#endif
+
 ALLOT_FUNCTION resize_result allot_heap_try_resize(allot_heap *heap, void *block, size_t alignment,
                                                    size_t bytes)
 {
+    if (ALLOT_GUARDS) {
+        return allot_heap_guarded_try_resize(heap, block, alignment, bytes, ALLOT_CALLER);
+    }
     return resize_block(heap, block, alignment, bytes);
 }
 
@@ -150,6 +162,9 @@ ALLOT_INLINE void *reallocate(allot_heap *heap, void *block, size_t alignment, s
 
 ALLOT_FUNCTION void *allot_heap_realloc(allot_heap *heap, void *block, size_t bytes)
 {
+    if (ALLOT_GUARDS) {
+        return allot_heap_guarded_request(heap, block, ALLOT_ALIGNMENT, bytes, ALLOT_CALLER);
+    }
     return reallocate(heap, block, ALLOT_ALIGNMENT, bytes);
 }
 
@@ -159,12 +174,18 @@ ALLOT_FUNCTION void *allot_heap_aligned_realloc(allot_heap *heap, void *block, s
     if (!is_power_of_two(alignment)) {
         return NULL;
     }
+    if (ALLOT_GUARDS) {
+        return allot_heap_guarded_request(heap, block, alignment, bytes, ALLOT_CALLER);
+    }
     return alignment <= GRANULE_BYTES ? allot_heap_realloc(heap, block, bytes)
                                       : reallocate(heap, block, alignment, bytes);
 }
 
 ALLOT_FUNCTION size_t allot_heap_usable_size(allot_heap *heap, const void *block)
 {
+    if (ALLOT_GUARDS) {
+        return allot_guard_usable_size(allot_heap_ward(heap), block, ALLOT_CALLER);
+    }
     if (block == NULL) {
         return 0;
     }

@@ -8,7 +8,19 @@
 void *allot_heap_refuse_request(allot_heap *heap, size_t bytes, size_t alignment,
                                 allot_lock_key key);
 
-/// A request that met a damaged free block, whose footer says `start`. Returns NULL.
+/// Guards have more to try, and report for themselves.
+ALLOT_INLINE void *refuse_unless_guarded(allot_heap *heap, size_t bytes, size_t alignment,
+                                         allot_lock_key key)
+{
+    if (ALLOT_GUARDS) {
+        allot_lock_leave(&state_of(heap)->lock, key);
+        return NULL;
+    }
+    return allot_heap_refuse_request(heap, bytes, alignment, key);
+}
+
+/// A request that met a damaged free block, whose footer says `start`. Returns NULL. For guards it
+/// reports nothing, and returns the block's address, made odd.
 void *allot_heap_refuse_damaged(allot_heap *heap, heap_ref start, allot_lock_key key);
 
 /// A pointer that is no used block between sound neighbours. Works out which fault that is.

@@ -56,7 +56,8 @@ ALLOT_INLINE bool can_hold_block(const allot_heap *heap, heap_span span, heap_re
 /// Where the memory that a region uses begins.
 ALLOT_INLINE uintptr_t first_address_of(const allot_heap *heap, heap_span span)
 {
-    return span.base == handle_ref(heap) ? (uintptr_t)state_of(heap) : address_of(heap, span.base);
+    return span.base == handle_ref(heap) ? (uintptr_t)state_of(heap) - ALLOT_GUARD_STATE_BYTES
+                                         : address_of(heap, span.base);
 }
 
 /// Where the header of `block` is, if it is a block. What is out of reach is put in the state.

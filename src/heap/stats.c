@@ -1,3 +1,4 @@
+#include "heap/guarded.h"
 #include "heap/take.h"
 
 /// The size of the first block of the highest class, which is the largest that the search can find.
@@ -15,10 +16,14 @@ ALLOT_INLINE uint32_t largest_findable(const allot_heap *heap)
 
 ALLOT_FUNCTION size_t allot_heap_largest_alloc(allot_heap *heap)
 {
+    if (ALLOT_GUARDS) {
+        allot_guard_empty_quarantine(allot_heap_ward(heap), ALLOT_CALLER);
+    }
     const allot_lock_key key = allot_lock_enter(&state_of(heap)->lock);
     const uint32_t bytes = largest_findable(heap);
     allot_lock_leave(&state_of(heap)->lock, key);
-    return bytes == 0 ? 0U : bytes - HEADER_BYTES;
+    const uint32_t added = HEADER_BYTES + ALLOT_GUARD_FRONT_BYTES + ALLOT_GUARD_BACK_BYTES;
+    return bytes < added ? 0U : bytes - added;
 }
 
 ALLOT_FUNCTION allot_stats allot_heap_stats(allot_heap *heap)
@@ -28,7 +33,7 @@ ALLOT_FUNCTION allot_stats allot_heap_stats(allot_heap *heap)
     const allot_stats stats =
         stats_from(state->total_bytes, state->block_bytes, &state->gauge, &state->failures);
     allot_lock_leave(&state->lock, key);
-    return stats;
+    return ALLOT_GUARDS ? allot_guard_stats(heap_guard_state(heap), stats) : stats;
 }
 
 ALLOT_FUNCTION void allot_heap_reset_low_water(allot_heap *heap)
@@ -37,4 +42,7 @@ ALLOT_FUNCTION void allot_heap_reset_low_water(allot_heap *heap)
     const allot_lock_key key = allot_lock_enter(&state->lock);
     gauge_reset_lowest(&state->gauge);
     allot_lock_leave(&state->lock, key);
+    if (ALLOT_GUARDS) {
+        allot_guard_reset_low_water(heap_guard_state(heap));
+    }
 }

@@ -11,8 +11,10 @@ enum {
 /// Other data pass for the header only if they match 31 of its bits.
 ALLOT_PEEKING bool anchor_holds(const allot_heap *heap, trail_anchor anchor)
 {
-    return (read_used(heap, anchor.start) | TAG_SLIVER) ==
-           anchor.end - anchor.start + TAG_USED_AFTER_FREE;
+    sanitizer_look_away();
+    const uint32_t header = sanitizer_vouch_for(read_used(heap, anchor.start));
+    sanitizer_look_again();
+    return (header | TAG_SLIVER) == anchor.end - anchor.start + TAG_USED_AFTER_FREE;
 }
 
 /// The anchor to forget when there are too many. Any that is gone will be met in turn. Among the

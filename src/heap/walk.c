@@ -1,7 +1,10 @@
+#include "heap/guarded.h"
 #include "heap/trail.h"
 
-ALLOT_FUNCTION bool allot_heap_walk(allot_heap *heap, allot_visitor *visit, void *context)
+ALLOT_FUNCTION bool allot_heap_walk_shells(allot_instance *self, allot_visitor *visit,
+                                           void *context)
 {
+    allot_heap *const heap = (allot_heap *)self;
     if (!stamp_is_sound(&state_of(heap)->stamp, heap, HEAP_MAGIC, HEAP_FORMAT_VERSION)) {
         return false;
     }
@@ -17,4 +20,10 @@ ALLOT_FUNCTION bool allot_heap_walk(allot_heap *heap, allot_visitor *visit, void
         }
     }
     return outcome == STRIDE_ENDED;
+}
+
+ALLOT_FUNCTION bool allot_heap_walk(allot_heap *heap, allot_visitor *visit, void *context)
+{
+    return ALLOT_GUARDS ? allot_guard_walk(allot_heap_ward(heap), visit, context)
+                        : allot_heap_walk_shells((allot_instance *)heap, visit, context);
 }

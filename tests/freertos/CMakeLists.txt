@@ -64,6 +64,13 @@ foreach(libc newlib-nano picolibc)
         LIBC ${libc})
 endforeach()
 
+function(test_plan)
+    set(adapter "${ALLOT_DIST_DIR}/allot_freertos.c")
+    add_freertos_firmware(with_plan m4f "${ALLOT_LEAN_DIR}/allot_libc.c;firmware_with_plan.c"
+        -Os -DALLOT_PLAN_HEADER=\"freertos/plan.h\")
+endfunction()
+test_plan()
+
 foreach(level O0 Og Os O2)
     add_freertos_firmware(small_stack.${level} m4f firmware_stack.c -${level}
         -DconfigHEAP_CLEAR_MEMORY_ON_FREE=1)

@@ -1,5 +1,7 @@
 #include "support/testing.h"
 
+#include <allot/guard.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -60,6 +62,7 @@ int finish_promise(void **state)
 {
     (void)state;
     for (; mapping_count > 0; mapping_count--) {
+        allot_disown_memory(mappings[mapping_count - 1].address, mappings[mapping_count - 1].bytes);
         munmap(mappings[mapping_count - 1].address, mappings[mapping_count - 1].bytes);
     }
     assert_int_equal(take_reports().faults, 0);

@@ -1,0 +1,161 @@
+/// Allocating and freeing under guard. Inline, so that an allocator can have a copy in which the
+/// calls to its engine are direct; the functions of ward.h serve all the others.
+#ifndef ALLOT_GUARD_CALLS_H
+#define ALLOT_GUARD_CALLS_H
+
+#include "guard/books.h"
+#include "guard/report.h"
+
+ALLOT_INLINE size_t shell_bytes_for(const guard_request *request)
+{
+    return request->bytes + GUARD_ADDED_BYTES + (request->note != NULL ? sizeof(guard_note) : 0U);
+}
+
+/// Writes all of a new shell but the caller's bytes and the tag.
+ALLOT_INLINE guard_shell dress_for(guard_ward ward, guard_grant grant, const guard_request *request)
+{
+    const guard_shell shell = new_shell(grant.start, grant.bytes, request->note != NULL);
+    dress_shell(shell, (uint32_t)request->bytes, pack_site(state_of_ward(ward), request->site));
+    if (request->note != NULL) {
+        guard_note *const note = note_in_shell(shell);
+        note->words[0] = request->note->words[0];
+        note->words[1] = request->note->words[1];
+        note->mark = GUARD_NOTE_MARK;
+    }
+    return shell;
+}
+
+/// One try at `request`, which leaves the quarantine alone and reports nothing. Sets the outcome
+/// and, if that is FAULTED, `*damage`.
+ALLOT_STEP void *try_request(guard_ward ward, guard_request *request, uintptr_t *damage)
+{
+    guard_books *const books = books_of_ward(ward);
+    if (ALLOT_UNLIKELY(!begin_try(books, request))) {
+        request->outcome = GUARD_DENIED;
+        return NULL;
+    }
+    const guard_grant grant =
+        ward.engine->take(ward.self, request->alignment, shell_bytes_for(request));
+    if (ALLOT_UNLIKELY(grant.bytes == 0)) {
+        abandon_try(books, request);
+        request->outcome = grant.fault != ALLOT_FAULT_NONE ? GUARD_FAULTED : GUARD_NO_ROOM;
+        *damage = grant.start;
+        return NULL;
+    }
+    sanitizer_look_away();
+    const guard_shell shell = dress_for(ward, grant, request);
+    fill_block(shell, (uint32_t)request->bytes, GUARD_NEW_WORD);
+    sanitizer_look_again();
+    const allot_lock_key key = allot_lock_enter(&books->lock);
+    complete_try(ward, books, shell, request);
+    allot_lock_leave(&books->lock, key);
+    guard_hide(state_of_ward(ward), shell.start, shell.bytes);
+    guard_show(state_of_ward(ward), shell.block, request->bytes, has_account(request->owner));
+    return pointer_to(shell.block);
+}
+
+/// As allot_guard_alloc, which it leaves whatever is unusual to.
+ALLOT_INLINE void *guarded_alloc(guard_ward ward, size_t bytes, allot_site site)
+{
+    if (ALLOT_FOR_SIZE) {
+        return allot_guard_alloc(ward, bytes, site);
+    }
+    guard_request request = request_by_caller(ALLOT_ALIGNMENT, bytes, site);
+    uintptr_t unused = 0;
+    void *const block = try_request(ward, &request, &unused);
+    return ALLOT_LIKELY(request.outcome == GUARD_SERVED) ? block
+                                                         : allot_guard_alloc(ward, bytes, site);
+}
+
+ALLOT_INLINE bool is_live_shell(guard_shell shell)
+{
+    sanitizer_look_away();
+    const guard_tag tag = *tag_in(shell);
+    const bool is_live = ALLOT_LIKELY(standing_of(tag) != GUARD_FREED) &&
+                         ALLOT_LIKELY(guards_hold(shell, size_in(shell), tag));
+    sanitizer_look_again();
+    return is_live;
+}
+
+/// Gives the engine the block that was in `cell`. One that has been written to is reported first.
+ALLOT_STEP void release_cell(guard_ward ward, guard_cell cell, allot_site site)
+{
+    const guard_shell shell = shell_in_cell(ward, cell);
+    sanitizer_look_away();
+    const uint32_t size = size_in(shell);
+    const bool is_untouched =
+        ALLOT_LIKELY(has_room_for(shell, size)) && block_is_filled(shell, size, GUARD_FREED_WORD);
+    if (ALLOT_LIKELY(is_untouched)) {
+        write_epitaph(shell, cell.freed_at, owner_of(*tag_in(shell)));
+    }
+    sanitizer_look_again();
+    if (ALLOT_UNLIKELY(!is_untouched)) {
+        allot_guard_report_held(ward, cell, site);
+    }
+    if (ALLOT_UNLIKELY(ward.engine->give(ward.self, shell.start) != ALLOT_FAULT_NONE)) {
+        allot_guard_refuse_damage(ward, shell.start, site);
+    }
+}
+
+/// Under the lock. Puts `cell` in the quarantine, and returns the one that has to leave, if any.
+ALLOT_INLINE guard_cell swap_into_quarantine(guard_state *state, guard_cell cell)
+{
+    const guard_cell oldest = state->quarantine[state->next_cell];
+    state->quarantine[state->next_cell] = cell;
+    const uint32_t after = state->next_cell + 1U;
+    state->next_cell = is_power_of_two(ALLOT_QUARANTINE_BLOCKS) ? after % ALLOT_QUARANTINE_BLOCKS
+                       : after == ALLOT_QUARANTINE_BLOCKS       ? 0U
+                                                                : after;
+    if (ALLOT_UNLIKELY(oldest.room == 0)) {
+        state->held++;
+    }
+    return oldest;
+}
+
+/// Frees the block of a shell that has been found live.
+ALLOT_STEP void retire_shell(guard_ward ward, guard_shell shell, allot_site site)
+{
+    guard_books *const books = books_of_ward(ward);
+    guard_forget(state_of_ward(ward), shell.block);
+    guard_hide(state_of_ward(ward), shell.start, shell.bytes);
+    sanitizer_look_away();
+    const uint32_t size = size_in(shell);
+    fill_block(shell, size, GUARD_FREED_WORD);
+    sanitizer_look_again();
+    guard_cell cell = {.start = (uint32_t)(shell.start - (uintptr_t)ward.self),
+                       .room = shell.room,
+                       .freed_at = pack_site(state_of_ward(ward), site)};
+
+    const allot_lock_key key = allot_lock_enter(&books->lock);
+    const guard_tag tag = *tag_in(shell);
+    if (ALLOT_PORT_LOCKS && ALLOT_UNLIKELY(standing_of(tag) == GUARD_FREED)) {
+        // Two callers are freeing it at once.
+        allot_lock_leave(&books->lock, key);
+        allot_guard_refuse_block(ward, pointer_to(shell.block), site);
+        return;
+    }
+    *tag_in(shell) = tag_standing(tag, GUARD_FREED);
+    write_off(ward, books, shell.bytes, size, tag);
+    if (ALLOT_LIKELY(has_account(owner_of(tag)))) {
+        cell = swap_into_quarantine(state_of_ward(ward), cell);
+    }
+    allot_lock_leave(&books->lock, key);
+
+    if (ALLOT_LIKELY(cell.room != 0)) {
+        release_cell(ward, cell, site);
+    }
+}
+
+/// As allot_guard_free, which it leaves whatever is unusual to, a shell with a note included.
+/// `found` is the engine's block for `block`, if that was quick to find.
+ALLOT_INLINE void guarded_free(guard_ward ward, void *block, guard_grant found, allot_site site)
+{
+    const guard_shell shell = new_shell(found.start, found.bytes, false);
+    if (!ALLOT_FOR_SIZE && ALLOT_LIKELY(found.bytes >= GUARD_ADDED_BYTES) && is_live_shell(shell)) {
+        retire_shell(ward, shell, site);
+    } else {
+        allot_guard_free(ward, block, site);
+    }
+}
+
+#endif

@@ -1,0 +1,59 @@
+// Guards through pvPortMalloc, with memory cleared on free.
+#include "guard/firmware.h"
+
+#include "allot_freertos.h"
+
+static uint8_t *blocks[6];
+
+SITE_FUNCTION void allocate_each_way(void)
+{
+    blocks[0] = pvPortMalloc(10);
+    blocks[1] = allot_freertos_alloc_from_isr(10);
+    blocks[2] = allot_freertos_realloc(pvPortMalloc(10), 0);
+    blocks[3] = pvPortCalloc(2, 5);
+    blocks[4] = allot_freertos_aligned_alloc(64, 10);
+    blocks[5] = allot_freertos_realloc(NULL, 10);
+}
+
+SITE_FUNCTION void free_each_way(void)
+{
+    vPortFree(blocks[0]);
+    allot_freertos_free_from_isr(blocks[1]);
+    vPortFree(blocks[2]);
+    NO_TAIL_CALL();
+}
+
+int main(void)
+{
+    const allot_allocator heap = allot_system_as_allocator();
+    const size_t free_bytes = xPortGetFreeHeapSize();
+    current_owner.number = 2;
+    allocate_each_way();
+    for (size_t i = 0; i < 6; i++) {
+        assert_site_in(label_of(blocks[i]).allocated_at, allocate_each_way);
+    }
+    assert_int_equal(allot_account_of(heap, current_owner).live_bytes, 50);
+
+    free_each_way();
+    for (size_t i = 0; i < 3; i++) {
+        vPortFree(blocks[i]);
+        assert_site_in(claim_fault(ALLOT_FAULT_DOUBLE_FREE, blocks[i]).label.freed_at,
+                       free_each_way);
+    }
+    blocks[0][4] = 1;
+    allot_empty_quarantine(heap);
+    assert_int_equal(claim_fault(ALLOT_FAULT_WRITE_AFTER_FREE, blocks[0]).offset, 4);
+
+    assert_true(allot_set_quota(heap, current_owner, 30));
+    assert_null(pvPortMalloc(1));
+    for (size_t i = 3; i < 6; i++) {
+        vPortFree(blocks[i]);
+    }
+    HeapStats_t stats;
+    assert_int_equal(xPortGetFreeHeapSize(), free_bytes);
+    vPortGetHeapStats(&stats);
+    assert_int_equal(stats.xAvailableHeapSpaceInBytes, free_bytes);
+    assert_int_equal(stats.xNumberOfSuccessfulAllocations, stats.xNumberOfSuccessfulFrees);
+    assert_int_equal(fault_count, 0);
+    return 0;
+}

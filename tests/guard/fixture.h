@@ -1,0 +1,55 @@
+/// What the tests of the guards share.
+#ifndef ALLOT_TESTS_GUARD_FIXTURE_H
+#define ALLOT_TESTS_GUARD_FIXTURE_H
+
+#include "guard/subjects.h"
+#include "support/testing.h"
+
+#include <allot/check.h>
+#include <allot/guard.h>
+#include <allot/leaks.h>
+#include <allot/owners.h>
+
+/// The subject of the tests that are running, and an allocator of it that each test gets anew.
+extern const subject *tested;
+extern allot_allocator allocator;
+
+#define SUBJECT_PROMISE(test) cmocka_unit_test_setup_teardown(test, open_subject, finish_promise)
+int open_subject(void **state);
+
+/// Runs `tests` on each subject, and returns how many failed.
+#define RUN_ON_SUBJECTS(tests) run_on_subjects(tests, COUNT_OF(tests))
+int run_on_subjects(const struct CMUnitTest *tests, size_t count);
+
+/// What allot_current_owner gives this thread.
+extern _Thread_local uint8_t current_owner;
+
+/// Calls from places that the tests can tell again.
+uint8_t *alloc_here(size_t bytes);
+uint8_t *alloc_elsewhere(size_t bytes);
+uint8_t *realloc_here(void *block, size_t old_bytes, size_t bytes);
+void free_here(void *block);
+
+/// For a function that takes note of sites: it has a place of its own, and makes no tail call.
+#define SITE_FUNCTION __attribute__((noinline, aligned(SITE_FUNCTION_BYTES)))
+#define SITE_FUNCTION_BYTES 1024
+#define NO_TAIL_CALL() __asm__ volatile("" : : : "memory")
+#define assert_site_in(site, function)                                                             \
+    assert_in_range((site).address - (uintptr_t)(function), 1, SITE_FUNCTION_BYTES - 1)
+
+/// Claims the one report since the last claim, which must be of this kind.
+allot_report claim_report(allot_fault fault);
+
+/// The same, and the one call of allot_on_fault that went with it.
+allot_report claim_fault(allot_fault fault, const void *pointer);
+
+bool whole_check(void);
+
+int test_damage(void);
+int test_heap(void);
+int test_leaks(void);
+int test_owners(void);
+int test_threads(void);
+int test_use(void);
+
+#endif

@@ -1,0 +1,8 @@
+#include "guard/fixture.h"
+
+int main(void)
+{
+    return test_use() + test_damage() + test_owners() + test_leaks() + test_heap() +
+               test_threads() !=
+           0;
+}

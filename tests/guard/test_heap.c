@@ -1,0 +1,191 @@
+// What is particular to the heap and the banks under guard.
+#include "guard/fixture.h"
+
+#include <allot/banks.h>
+#include <allot/heap.h>
+
+#include <string.h>
+
+static allot_heap *new_heap(size_t bytes)
+{
+    allot_heap *const heap = allot_heap_init(fenced_memory(bytes), bytes);
+    allocator = allot_heap_as_allocator(heap);
+    return heap;
+}
+
+static allot_site site_of(const void *block)
+{
+    allot_label label;
+    assert_true(allot_read_label(allocator, block, &label));
+    return label.allocated_at;
+}
+
+SITE_FUNCTION static void call_each_way(allot_heap *heap, allot_banks *banks, void **blocks)
+{
+    const allot_wish wish = {.needs = ALLOT_RAM_FAST};
+    *blocks++ = allot_heap_alloc(heap, 1);
+    *blocks++ = allot_heap_calloc(heap, 1, 1);
+    *blocks++ = allot_heap_aligned_alloc(heap, 64, 1);
+    *blocks++ = allot_heap_realloc(heap, NULL, 1);
+    *blocks++ = allot_heap_aligned_realloc(heap, NULL, 64, 1);
+    *blocks++ = allot_banks_alloc(banks, wish, 1);
+    *blocks++ = allot_banks_aligned_alloc(banks, wish, 64, 1);
+    *blocks = allot_banks_realloc(banks, NULL, 1, 1);
+}
+
+SITE_FUNCTION static void free_each_way(allot_heap *heap, allot_banks *banks, void **blocks)
+{
+    allot_heap_free(heap, blocks[0]);
+    allot_banks_free(banks, blocks[1]);
+    NO_TAIL_CALL();
+}
+
+static void each_call_notes_its_own_caller(void **state)
+{
+    (void)state;
+    allot_heap *const heap = new_heap(8192);
+    allot_banks *const banks = allot_banks_init(heap, ALLOT_RAM_FAST);
+    void *blocks[8];
+    call_each_way(heap, banks, blocks);
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        assert_site_in(site_of(blocks[i]), call_each_way);
+    }
+    free_each_way(heap, banks, blocks);
+    for (size_t i = 0; i < 2; i++) {
+        free_here(blocks[i]);
+        assert_site_in(claim_fault(ALLOT_FAULT_DOUBLE_FREE, blocks[i]).label.freed_at,
+                       free_each_way);
+    }
+}
+
+static void a_block_costs_16_bytes_more_and_rounding(void **state)
+{
+    (void)state;
+    allot_heap *const heap = new_heap(65536);
+    for (size_t bytes = 0; bytes < 200; bytes++) {
+        const size_t before = allot_heap_stats(heap).used_bytes;
+        assert_non_null(allot_heap_alloc(heap, bytes));
+        assert_int_equal(allot_heap_stats(heap).used_bytes - before,
+                         ALLOT_ROUND_UP(8, ALLOT_ALIGNMENT) +
+                             ALLOT_ROUND_UP(4 + bytes + 8, ALLOT_ALIGNMENT));
+    }
+}
+
+static void the_least_heap_serves_at_any_address(void **state)
+{
+    (void)state;
+    for (size_t offset = 0; offset < 64; offset++) {
+        uint8_t *const memory = fenced_memory(ALLOT_HEAP_MIN_BYTES + offset);
+        allot_heap *const heap = allot_heap_init(memory, ALLOT_HEAP_MIN_BYTES);
+        assert_non_null(allot_heap_alloc(heap, 1));
+        assert_true(allot_heap_check(heap));
+        assert_int_equal(
+            allot_heap_add_region(heap, memory - ALLOT_HEAP_MIN_BYTES + 16, ALLOT_HEAP_MIN_BYTES),
+            ALLOT_REGION_OVERLAPS);
+    }
+}
+
+static void the_largest_request_counts_the_quarantine_and_the_guards(void **state)
+{
+    (void)state;
+    allot_heap *const heap = new_heap(8192);
+    const size_t largest = allot_heap_largest_alloc(heap);
+    free_here(alloc_here(1000));
+    assert_int_equal(allot_heap_largest_alloc(heap), largest);
+    assert_null(allot_heap_alloc(heap, largest + 1));
+    assert_non_null(allot_heap_alloc(heap, largest));
+}
+
+static void a_block_grows_where_there_is_no_room_for_a_copy(void **state)
+{
+    (void)state;
+    allot_heap *const heap = new_heap(8192);
+    const size_t largest = allot_heap_largest_alloc(heap);
+    uint8_t *const before = alloc_here(1000);
+    uint8_t *block = alloc_here(4001);
+    fill_pattern(block, 4001, 4);
+    assert_ptr_equal(realloc_here(block, 4001, 5002), block);
+    free_here(before);
+    block = realloc_here(block, 5002, largest);
+    assert_ptr_equal(block, before);
+    assert_true(has_pattern(block, 4001, 4));
+    assert_int_equal(block[4001], ALLOT_FILL_NEW);
+    assert_int_equal(block[largest - 1], ALLOT_FILL_NEW);
+    assert_int_equal(allot_account_of(allocator, (allot_owner){0}).live_bytes, largest);
+    assert_true(allot_heap_check(heap));
+}
+
+static void an_alloc_that_meets_an_overrun_names_the_block_that_overran(void **state)
+{
+    (void)state;
+    allot_heap *const heap = new_heap(8192);
+    uint8_t *const culprit = alloc_here(20);
+    memset(culprit, 'x', 80);
+    assert_null(allot_heap_alloc(heap, 10));
+    allot_report report = claim_fault(ALLOT_FAULT_OVERRUN, culprit);
+    assert_int_equal(report.offset, 20);
+    assert_site_in(report.label.allocated_at, alloc_here);
+    assert_false(allot_heap_check(heap));
+    assert_ptr_equal(claim_report(ALLOT_FAULT_OVERRUN).label.block, culprit);
+}
+
+static void a_header_that_is_hit_between_sound_guards_is_damage(void **state)
+{
+    (void)state;
+    allot_heap *const heap = new_heap(8192);
+    uint8_t *const before = alloc_here(20);
+    uint8_t *const block = alloc_here(20);
+    block[-(ptrdiff_t)ALLOT_GUARD_FRONT_BYTES - 2] ^= 0x10;
+    free_here(block);
+    (void)claim_fault(ALLOT_FAULT_BAD_HEADER, block);
+    assert_false(allot_heap_check(heap));
+    assert_ptr_equal(claim_report(ALLOT_FAULT_DAMAGE).label.block, block);
+    free_here(before);
+    allot_empty_quarantine(allocator);
+    assert_ptr_equal(claim_fault(ALLOT_FAULT_DAMAGE, before).label.block, before);
+}
+
+static void a_wish_lasts_and_its_block_is_guarded_to_the_byte(void **state)
+{
+    (void)state;
+    allot_banks *const banks = allot_banks_init(new_heap(8192), ALLOT_RAM_ANY);
+    assert_int_equal(
+        allot_banks_add(banks, fenced_memory(8192), 8192, ALLOT_RAM_FAST | ALLOT_RAM_DMA),
+        ALLOT_REGION_ADDED);
+    allocator = allot_banks_as_allocator(banks);
+    uint8_t *block = allot_banks_alloc(banks, (allot_wish){.needs = ALLOT_RAM_FAST}, 10);
+    block = realloc_here(block, 10, 21);
+    assert_ptr_equal(allot_banks_heap_of(banks, block), allot_banks_heap(banks, 1));
+    assert_int_equal(allot_banks_wish_of(banks, block).needs, ALLOT_RAM_FAST);
+    assert_int_equal(allot_banks_usable_size(banks, block), 21);
+    block[21] ^= 1;
+    allot_banks_free(banks, block);
+    assert_int_equal(claim_fault(ALLOT_FAULT_OVERRUN, block).offset, 21);
+    block[21] ^= 1;
+
+    uint8_t *const lines = allot_banks_alloc(banks, (allot_wish){.needs = ALLOT_RAM_DMA}, 1);
+    assert_int_equal((uintptr_t)lines % ALLOT_CACHE_LINE_BYTES, 0);
+    memset(lines, 0, ALLOT_CACHE_LINE_BYTES);
+    assert_true(whole_check());
+    allot_banks_free(banks, lines);
+    allot_banks_free(banks, block);
+    allot_empty_quarantine(allocator);
+    assert_int_equal(allot_heap_stats(allot_banks_heap(banks, 1)).used_bytes, 0);
+    assert_true(whole_check());
+}
+
+int test_heap(void)
+{
+    const struct CMUnitTest tests[] = {
+        SUBJECT_PROMISE(each_call_notes_its_own_caller),
+        SUBJECT_PROMISE(a_block_costs_16_bytes_more_and_rounding),
+        SUBJECT_PROMISE(the_least_heap_serves_at_any_address),
+        SUBJECT_PROMISE(the_largest_request_counts_the_quarantine_and_the_guards),
+        SUBJECT_PROMISE(a_block_grows_where_there_is_no_room_for_a_copy),
+        SUBJECT_PROMISE(an_alloc_that_meets_an_overrun_names_the_block_that_overran),
+        SUBJECT_PROMISE(a_header_that_is_hit_between_sound_guards_is_damage),
+        SUBJECT_PROMISE(a_wish_lasts_and_its_block_is_guarded_to_the_byte),
+    };
+    tested = &subjects[0];
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
