@@ -18,6 +18,7 @@ demo: all dist
 	@scripts/setup.sh demo
 	@printf '\n\n4. examples/firmware, with Allot as its malloc, on a Cortex-M4F under QEMU\n\n'
 	@$(MAKE) -s -C examples/firmware run ALLOT=$(abspath $(BUILD))/dist OUT=$(abspath $(BUILD))/example
+	@scripts/demo_report.sh $(BUILD)/allot $(BUILD)/report.html
 
 dist:
 	@scripts/setup.sh cmake

@@ -7,6 +7,7 @@ add_subdirectory(dump)
 add_subdirectory(elf)
 add_subdirectory(engine)
 add_subdirectory(trace)
+add_subdirectory(html)
 
 # The heap's layout is the same on every machine, so this gives a 32-bit Arm target's offsets.
 allot_add_library(allot_target32 DEFINITIONS ALLOT_ALIGNMENT=8 ALLOT_SANITIZER=0)
@@ -30,6 +31,8 @@ add_executable(allot_tool
     report/progress.c report/size_json.c report/size_text.c
     lab/experiments.c lab/map.c lab/probe.c lab/run.c lab/sandbox.c lab/script.c lab/table.c
     report/caveats.c
+    html/groups.c html/map.c html/occupancy.c html/page.c html/picture.c html/profile.c
+    html/compare_page.c html/replay_page.c html/sites.c html/timeline.c html/trace_data.c
     report/flow.c report/lab_json.c report/lab_text.c
     report/number.c report/replay_json.c report/replay_text.c)
 set_target_properties(allot_tool PROPERTIES
@@ -39,6 +42,7 @@ target_include_directories(allot_tool PRIVATE "${allot_SOURCE_DIR}/src" "${allot
 target_compile_definitions(allot_tool PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(allot_tool PRIVATE allot_sizing allot_target32 allot_trace PkgConfig::jansson)
 target_link_libraries(allot_tool PRIVATE allot_dump)
+target_link_libraries(allot_tool PRIVATE allot_html_template)
 allot_strict(allot_tool)
 
 # `allot record`, and the library that it preloads.

@@ -1,6 +1,8 @@
 /// `allot compare`: which allocator suits this trace?
 #include "report/compare.h"
 #include "command.h"
+#include "html/compare_page.h"
+#include "output_file.h"
 #include "report/progress.h"
 #include "subject.h"
 
@@ -13,6 +15,7 @@ static const char help[] =
     "  TRACE             A file, or - for standard input.\n"
     "  --plan FILE       Use the pools of this header, and not ones fitted to TRACE.\n" //
     SUBJECT_TARGET_HELP                                                                 //
+    "  --html FILE       Also write the result, with pictures, as a page that works offline.\n"
     "  --json            Print the result as JSON.\n"
     "  -h, --help        Print this help.\n"
     "\n"
@@ -23,6 +26,7 @@ static const char help[] =
 
 typedef struct compare_options {
     subject_options subject;
+    const char *html_path;
     bool json;
     bool help;
 } compare_options;
@@ -32,6 +36,7 @@ static bool parse_options(int argc, char **argv, compare_options *options)
 {
     static const struct option known[] = {
         SUBJECT_OPTIONS,
+        {"html", required_argument, NULL, 'w'},
         {"json", no_argument, NULL, 'j'},
         {"help", no_argument, NULL, 'h'},
         {NULL, 0, NULL, 0},
@@ -43,6 +48,8 @@ static bool parse_options(int argc, char **argv, compare_options *options)
         }
         if (option == 'j') {
             options->json = true;
+        } else if (option == 'w') {
+            options->html_path = optarg;
         } else if (!subject_parse_option(argv[0], option, &options->subject)) {
             return false;
         }
@@ -60,6 +67,10 @@ static command_status compare(const char *program, const compare_options *option
     const bool is_complete =
         comparison_run(&loaded->runner, loaded->traces.each, &loaded->setup, &result);
     progress_clear();
+    if (is_complete && options->html_path != NULL &&
+        !html_write_compare(program, options->html_path, &loaded->runner, &result)) {
+        return COMMAND_ERROR;
+    }
     if (!is_complete || (options->json && !report_compare_json(stdout, &result))) {
         return command_lack_memory(program);
     }
@@ -85,7 +96,9 @@ static command_status run(int argc, char **argv)
         return COMMAND_YES;
     }
     subject loaded;
-    if (!subject_load(argv[0], &options.subject, argv + optind, 1, &loaded)) {
+    if (!output_file_spares(argv[0], options.html_path, argv[optind]) ||
+        !output_file_spares(argv[0], options.html_path, options.subject.plan_path) ||
+        !subject_load(argv[0], &options.subject, argv + optind, 1, &loaded)) {
         return COMMAND_ERROR;
     }
     const command_status status = compare(argv[0], &options, &loaded);

@@ -1,6 +1,8 @@
 /// `allot replay`: does this trace fit in this heap?
 #include "engine/replay.h"
 #include "command.h"
+#include "html/replay_page.h"
+#include "output_file.h"
 #include "report/progress.h"
 #include "report/replay.h"
 #include "subject.h"
@@ -14,10 +16,12 @@ static const char help[] =
     "Runs TRACE on an allocator, laid out as on the target. Prints peak use and\n"
     "fragmentation, or the event that failed and why.\n"
     "\n"
-    "  TRACE             A file, or - for standard input, with one event a line:\n"
-    "                    `a ID SIZE` allocates, `r ID SIZE` reallocates and `f ID` frees.\n"
+    "  TRACE             A file, or - for standard input: a recording, an mtrace log, or text\n"
+    "                    in which `a ID SIZE` allocates, `r ID SIZE` reallocates and `f ID` "
+    "frees.\n"
     "  --heap SIZE       The allocator's memory: 98304, 0x18000, 96K or 1.5M (K is 1024).\n" //
     SUBJECT_ALLOCATOR_HELP SUBJECT_TARGET_HELP                                               //
+    "  --html FILE       Also write the result, with pictures, as a page that works offline.\n"
     "  --json            Print the result as JSON.\n"
     "  -h, --help        Print this help.\n"
     "\n"
@@ -29,6 +33,7 @@ static const char help[] =
 typedef struct replay_options {
     subject_options subject;
     size_t heap_bytes;
+    const char *html_path;
     bool json;
     bool help;
 } replay_options;
@@ -40,6 +45,7 @@ static bool parse_options(int argc, char **argv, replay_options *options)
         {"heap", required_argument, NULL, 's'},
         SUBJECT_ALLOCATOR_OPTION,
         SUBJECT_OPTIONS,
+        {"html", required_argument, NULL, 'w'},
         {"json", no_argument, NULL, 'j'},
         {"help", no_argument, NULL, 'h'},
         {NULL, 0, NULL, 0},
@@ -49,6 +55,9 @@ static bool parse_options(int argc, char **argv, replay_options *options)
         switch (option) {
         case 's':
             size = optarg;
+            break;
+        case 'w':
+            options->html_path = optarg;
             break;
         case 'j':
             options->json = true;
@@ -76,21 +85,26 @@ static bool parse_options(int argc, char **argv, replay_options *options)
                                    &options->heap_bytes);
 }
 
-/// False if this computer runs out of memory.
-static bool replay_and_report(subject *loaded, const replay_options *options, replay_result *result)
+static command_status replay(const char *program, const replay_options *options, subject *loaded)
 {
     const trace_log *const trace = loaded->traces.each;
+    replay_result result;
     const replay_status status =
-        replayer_run(&loaded->runner, trace, &loaded->setup, options->heap_bytes, result);
+        replayer_run(&loaded->runner, trace, &loaded->setup, options->heap_bytes, &result);
     progress_clear();
     if (status == REPLAY_NO_HOST_MEMORY) {
-        return false;
+        return command_lack_memory(program);
     }
-    if (options->json) {
-        return report_replay_json(stdout, trace, result);
+    if (options->html_path != NULL &&
+        !html_write_replay(program, options->html_path, loaded, &result)) {
+        return COMMAND_ERROR;
     }
-    report_replay_text(stdout, trace, result);
-    return true;
+    if (!options->json) {
+        report_replay_text(stdout, trace, &result);
+    } else if (!report_replay_json(stdout, trace, &result)) {
+        return command_lack_memory(program);
+    }
+    return result.verdict == REPLAY_FITS ? COMMAND_YES : COMMAND_NO;
 }
 
 static command_status run(int argc, char **argv)
@@ -105,16 +119,14 @@ static command_status run(int argc, char **argv)
     }
 
     subject loaded;
-    if (!subject_load(argv[0], &options.subject, argv + optind, 1, &loaded)) {
+    if (!output_file_spares(argv[0], options.html_path, argv[optind]) ||
+        !output_file_spares(argv[0], options.html_path, options.subject.plan_path) ||
+        !subject_load(argv[0], &options.subject, argv + optind, 1, &loaded)) {
         return COMMAND_ERROR;
     }
-    replay_result result;
-    const bool reported = replay_and_report(&loaded, &options, &result);
+    const command_status status = replay(argv[0], &options, &loaded);
     subject_release(&loaded);
-    if (!reported) {
-        return command_lack_memory(argv[0]);
-    }
-    return result.verdict == REPLAY_FITS ? COMMAND_YES : COMMAND_NO;
+    return status;
 }
 
 const command replay_command = {

@@ -49,11 +49,22 @@ static void an_error_stops_the_demo(void **state)
     assert_string_equal(result.out, "");
 }
 
+static void the_demo_ends_with_a_page_about_a_fragmented_heap(void **state)
+{
+    (void)state;
+    static const char demo_report[] = SOURCE_DIR "/scripts/demo_report.sh";
+    remove("report.html");
+    assert_answer(RUN(demo_report, ALLOT_TOOL, "report.html"), 0, "Fragmented: enough is free");
+    assert_int_equal(remove("report.html"), 0);
+    assert_int_equal(RUN(demo_report, ALLOT_TOOL, "absent/report.html").status, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_demo_shows_a_heap_that_fits_and_one_just_too_small),
         cmocka_unit_test(the_peers_figures_are_the_recorded_ones_and_labelled_so),
+        cmocka_unit_test(the_demo_ends_with_a_page_about_a_fragmented_heap),
         cmocka_unit_test(an_error_stops_the_demo),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -47,7 +47,7 @@ static void print_fit(FILE *out, const trace_log *trace, const replay_result *re
                 grouped(result->longest_search).text);
     }
 
-    fprintf(out, "\nAt the peak of requests (line %" PRIu32 ", %s live):\n",
+    fprintf(out, "\nAt the peak of requests (%s %" PRIu32 ", %s live):\n", trace_line_noun(trace),
             trace->origins[result->event].line,
             counted(result->snapshot.live_blocks, "block").text);
     print_holes(out, &result->snapshot);
@@ -102,10 +102,11 @@ static void print_failure(FILE *out, const trace_log *trace, const replay_result
 
     fprintf(out, "%s does not fit in %s %s.\n\n", trace->name, result->kind->container,
             counted(result->heap_bytes, "byte").text);
-    fprintf(out, "Line %" PRIu32 " (event %s of %s): %s of ID %s %s %s failed.\n", origin->line,
-            grouped(result->event + 1).text, grouped(trace->event_count).text,
-            is_realloc ? "realloc" : "alloc", trace_format_id(origin).text,
-            is_realloc ? "to" : "for", counted(event->bytes, "byte").text);
+    fprintf(out, "%s %" PRIu32 " (event %s of %s): %s of ID %s %s %s failed.\n",
+            trace->is_binary ? "Record" : "Line", origin->line, grouped(result->event + 1).text,
+            grouped(trace->event_count).text, is_realloc ? "realloc" : "alloc",
+            trace_format_id(origin).text, is_realloc ? "to" : "for",
+            counted(event->bytes, "byte").text);
     if (is_realloc) {
         fprintf(out, "%s\n", result->kind->realloc_note);
     }

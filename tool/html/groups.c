@@ -1,0 +1,106 @@
+#include "html/groups.h"
+
+#include "report/json.h"
+
+#include <stdlib.h>
+
+enum {
+    TOP_COUNT = 12, ///< For each measure.
+};
+
+static html_group *group_of(html_groups *groups, uint64_t key)
+{
+    id_entry *entry = id_map_find(&groups->indices, key);
+    if (entry == NULL || entry->live) {
+        return entry == NULL ? NULL : &groups->each[entry->index];
+    }
+    const size_t index = groups->indices.count;
+    if (index == groups->capacity) {
+        html_group *larger = realloc(groups->each, (2 * index + 64) * sizeof *larger);
+        if (larger == NULL) {
+            return NULL;
+        }
+        groups->each = larger;
+        groups->capacity = 2 * index + 64;
+    }
+    id_map_insert(&groups->indices, entry, key);
+    entry->index = (uint32_t)index;
+    groups->each[index] = (html_group){.key = key};
+    return &groups->each[index];
+}
+
+void html_groups_add(html_groups *groups, uint64_t key, html_measure measure, uint64_t bytes,
+                     uint32_t line)
+{
+    html_group *group = group_of(groups, key);
+    if (group == NULL) {
+        groups->lacks_memory = true;
+        return;
+    }
+    html_sum *sum = &group->sums[measure];
+    if (measure == HTML_LEAKED && (sum->blocks == 0 || line < group->first_leak_line)) {
+        group->first_leak_line = line;
+    }
+    if (measure == HTML_LEAKED && line > group->last_leak_line) {
+        group->last_leak_line = line;
+    }
+    sum->blocks++;
+    sum->bytes += bytes;
+}
+
+/// Requests rank by their number, and the others by their bytes. 0 for a group that has none.
+static uint64_t weight_of(const html_group *group, html_measure measure)
+{
+    const html_sum sum = group->sums[measure];
+    return measure == HTML_REQUESTS || sum.blocks == 0 ? sum.blocks : sum.bytes + 1;
+}
+
+static json_t *describe(const html_group *group, html_measure measure, html_sites *sites)
+{
+    return json_pack(
+        "{s:o, s:I, s:I, s:I, s:I}", "key",
+        sites == NULL ? json_integer((json_int_t)group->key) : html_site_index(sites, group->key),
+        "blocks", (json_int_t)group->sums[measure].blocks, "bytes",
+        (json_int_t)group->sums[measure].bytes, "first_line", (json_int_t)group->first_leak_line,
+        "last_line", (json_int_t)group->last_leak_line);
+}
+
+static json_t *ranking(const html_groups *groups, html_measure measure, html_sites *sites)
+{
+    const html_group *top[TOP_COUNT + 1] = {NULL};
+    size_t count = 0;
+    html_sum total = {0};
+    for (size_t i = 0; i < groups->indices.count; i++) {
+        const html_group *group = &groups->each[i];
+        const uint64_t weight = weight_of(group, measure);
+        if (weight == 0) {
+            continue;
+        }
+        total.blocks += group->sums[measure].blocks;
+        total.bytes += group->sums[measure].bytes;
+        size_t place = count < TOP_COUNT ? count : TOP_COUNT;
+        for (; place > 0 && weight_of(top[place - 1], measure) < weight; place--) {
+            top[place] = top[place - 1];
+        }
+        top[place] = group;
+        count++;
+    }
+
+    json_t *list = json_pack("{s:I, s:I, s:I, s:[]}", "groups", (json_int_t)count, "blocks",
+                             (json_int_t)total.blocks, "bytes", (json_int_t)total.bytes, "top");
+    bool complete = true;
+    for (size_t i = 0; i < TOP_COUNT && top[i] != NULL && complete; i++) {
+        complete = append(list, "top", describe(top[i], measure, sites));
+    }
+    return if_complete(list, complete);
+}
+
+json_t *html_groups_finish(html_groups *groups, html_sites *sites)
+{
+    json_t *all =
+        json_pack("{s:o, s:o, s:o}", "requests", ranking(groups, HTML_REQUESTS, sites), "live",
+                  ranking(groups, HTML_LIVE, sites), "leaked", ranking(groups, HTML_LEAKED, sites));
+    free(groups->each);
+    id_map_release(&groups->indices);
+    return if_complete(all, !groups->lacks_memory);
+}

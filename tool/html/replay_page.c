@@ -1,0 +1,50 @@
+#include "html/replay_page.h"
+
+#include "html/page.h"
+#include "html/trace_data.h"
+#include "report/progress.h"
+#include "report/replay.h"
+
+typedef struct replayed {
+    const trace_log *trace;
+    const replay_result *result;
+} replayed;
+
+static bool write_text(FILE *out, const void *content)
+{
+    const replayed *run = content;
+    report_replay_text(out, run->trace, run->result);
+    return true;
+}
+
+static bool write_result(FILE *out, const void *content)
+{
+    const replayed *run = content;
+    return report_replay_json(out, run->trace, run->result);
+}
+
+bool html_write_replay(const char *program, const char *path, subject *loaded,
+                       const replay_result *result)
+{
+    const trace_log *trace = loaded->traces.each;
+    const bool fits = result->verdict == REPLAY_FITS;
+    const html_timeline timeline =
+        html_timeline_of(trace, fits ? trace->event_count : result->event);
+    html_sites sites = html_sites_of_trace(trace);
+    json_t *data = json_pack(
+        "{s:o, s:o}", "picture",
+        html_picture(&timeline, &loaded->runner, &loaded->setup, result, &sites), "failed_site",
+        html_site_index(&sites, fits ? 0 : trace_detail_of(trace, result->event).site));
+    progress_clear();
+
+    const replayed run = {trace, result};
+    const html_page page = {
+        .command = "replay",
+        .subject = trace->name,
+        .write_text = write_text,
+        .write_json = write_result,
+        .result = &run,
+        .data = html_add_trace_data(data, &timeline, html_events_before_snapshot(result), &sites),
+    };
+    return html_page_write(program, path, &page);
+}

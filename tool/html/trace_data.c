@@ -1,0 +1,30 @@
+#include "html/trace_data.h"
+
+#include "html/page.h"
+#include "html/profile.h"
+#include "report/json.h"
+
+static json_t *name_site(uint64_t site, const void *context)
+{
+    const trace_log *trace = context;
+    const char *name = trace_site_name(trace, site);
+    return name != NULL ? html_string(name) : html_address(site - trace->target.load_address);
+}
+
+html_sites html_sites_of_trace(const trace_log *trace)
+{
+    return (html_sites){.name = name_site, .context = trace};
+}
+
+json_t *html_add_trace_data(json_t *data, const html_timeline *timeline, size_t live_after,
+                            html_sites *sites)
+{
+    const trace_log *trace = timeline->trace;
+    const bool complete =
+        set(data, "line_noun", json_string(trace_line_noun(trace))) &&
+        set_count(data, "last_line", trace->origins[trace->event_count - 1].line) &&
+        set_count(data, "ticks_per_second", trace->target.ticks_per_second) &&
+        set(data, "moments", html_timeline_json(timeline)) &&
+        set(data, "profile", html_profile(trace, live_after, sites));
+    return if_complete(data, set(data, "sites", html_sites_finish(sites)) && complete);
+}
