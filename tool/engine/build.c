@@ -61,14 +61,15 @@ static size_t largest_from_arena(allot_allocator arena)
 
 static opened_allocator alone(allot_allocator calls, size_t (*largest_request)(allot_allocator))
 {
-    return (opened_allocator){calls, calls, run_on_any, largest_request};
+    return (opened_allocator){calls, calls, run_on_any, largest_request, allot_walk};
 }
 
 static opened_allocator open_heap(engine_memory memory)
 {
     const allot_allocator heap =
         allot_heap_as_allocator(allot_heap_init(memory.start, memory.bytes));
-    return (opened_allocator){heap, heap, run_on_heap, largest_from_heap};
+    return (opened_allocator){heap, heap, run_on_heap, largest_from_heap,
+                              ALLOT_CHECKS == 0 ? walk_heap_holes : allot_walk};
 }
 
 static opened_allocator open_slab(engine_memory memory, const pool_table *pools)
@@ -82,7 +83,7 @@ static opened_allocator open_slab(engine_memory memory, const pool_table *pools)
                                     allot_slab_bytes(pools->rows, pools->count), pools->rows,
                                     pools->count, heap);
     return (opened_allocator){allot_slab_as_allocator(slab), allot_heap_as_allocator(heap),
-                              run_on_any, largest_from_heap};
+                              run_on_any, largest_from_heap, allot_walk};
 }
 
 static opened_allocator open_list(engine_memory memory, allot_fit fit)
@@ -90,7 +91,7 @@ static opened_allocator open_list(engine_memory memory, allot_fit fit)
     allot_list_heap *const list = allot_list_heap_init(memory.start - ALLOT_LIST_HEAP_STATE_BYTES,
                                                        ALLOT_LIST_HEAP_BYTES(memory.bytes), fit);
     const allot_allocator calls = {&heap_4_operations, (allot_instance *)list};
-    return (opened_allocator){calls, calls, run_on_list, largest_from_list};
+    return (opened_allocator){calls, calls, run_on_list, largest_from_list, allot_walk};
 }
 
 /// The metadata comes first, and the units have the rest.

@@ -5,10 +5,17 @@
 #include "engine/setup.h"
 #include "trace/trace.h"
 
+/// Small, so that many stay in the cache.
 typedef struct held_block {
-    void *address; ///< NULL while the slot is vacant.
-    size_t bytes;
+    int32_t distance; ///< From the allocator's handle. 0 while the slot is vacant.
+    uint32_t bytes;
 } held_block;
+
+/// NULL for a vacant slot.
+static inline void *held_address(allot_allocator calls, held_block block)
+{
+    return block.distance == 0 ? NULL : (unsigned char *)calls.self + block.distance;
+}
 
 /// A replay under way.
 typedef struct engine_run {
@@ -26,6 +33,8 @@ typedef struct opened_allocator {
     size_t (*run)(allot_allocator calls, engine_run *run, size_t first, size_t end);
     /// The most that an alloc would get from `holes`. NULL if that is what the largest holds.
     size_t (*largest_request)(allot_allocator holes);
+    /// As allot_walk, but it may leave out the used blocks.
+    bool (*walk_holes)(allot_allocator holes, allot_visitor *visit, void *context);
 } opened_allocator;
 
 /// A list heap's state, which stands for heap_4's static variables, lies just before this memory.

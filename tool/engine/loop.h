@@ -1,82 +1,151 @@
-/// The loop over a trace's events, written once and specialised by the compiler. Part of build.c.
+/// The loops over a trace's events: one for any allocator, and a short cut for the heap. Part of
+/// build.c.
 #ifndef ALLOT_TOOL_ENGINE_LOOP_H
 #define ALLOT_TOOL_ENGINE_LOOP_H
 
 #include "engine/build.h"
 
-typedef enum loop_mode {
-    LOOP_ANY,
-    LOOP_LIST,
-    LOOP_PLAIN_HEAP, ///< No event names an alignment.
-} loop_mode;
-
-/// Runs one event. False if it is a request that gets NULL.
-ALLOT_INLINE bool run_event(allot_allocator calls, loop_mode mode, trace_event event,
-                            size_t alignment, held_block *block)
+ALLOT_INLINE held_block hold(allot_allocator calls, const unsigned char *address, uint32_t bytes)
 {
-    allot_heap *const heap = (allot_heap *)calls.self;
-    const bool is_direct = mode == LOOP_PLAIN_HEAP;
-    if (event.kind == TRACE_FREE) {
-        is_direct ? allot_heap_free(heap, block->address) : allot_free(calls, block->address);
-        block->address = NULL;
-        return true;
-    }
-    void *address = NULL;
-    if (ALLOT_LIKELY(event.kind == TRACE_ALLOC)) {
-        address = is_direct ? allot_heap_alloc(heap, event.bytes)
-                            : calls.operations->alloc(calls.self, alignment, event.bytes);
-    } else {
-        address =
-            allot_aligned_realloc(calls, block->address, block->bytes, alignment, event.bytes);
-    }
-    if (ALLOT_UNLIKELY(address == NULL)) {
-        return false;
-    }
-    *block = (held_block){address, event.bytes};
-    return true;
+    return (held_block){(int32_t)(address - (const unsigned char *)calls.self), bytes};
 }
 
-ALLOT_INLINE size_t run_events(allot_allocator calls, loop_mode mode, engine_run *run, size_t first,
-                               size_t end)
+/// False if the event is a request that gets NULL.
+ALLOT_STEP bool run_event(allot_allocator calls, const engine_run *run, size_t index)
 {
-    const trace_event *const events = run->trace->events;
-    const uint32_t *const alignments = mode == LOOP_PLAIN_HEAP ? NULL : run->trace->alignments;
-    held_block *const blocks = run->blocks;
-    for (size_t i = first; i < end; i++) {
-        const trace_event event = events[i];
-        const size_t alignment =
-            alignments != NULL && alignments[i] > ALLOT_ALIGNMENT ? alignments[i] : ALLOT_ALIGNMENT;
-        const bool is_served = run_event(calls, mode, event, alignment, &blocks[event.slot]);
-        if (mode == LOOP_LIST) {
-            const allot_search_lengths lengths =
-                allot_list_heap_search_lengths((allot_list_heap *)calls.self);
-            run->search_steps += lengths.last;
-            run->longest_search = lengths.longest;
-        }
-        if (!is_served && mode == LOOP_LIST && event.bytes == 0) {
-            run->refused_zeros++;
-        } else if (!is_served) {
-            return i;
-        }
+    const trace_event event = run->trace->events[index];
+    held_block *const block = &run->blocks[event.slot];
+    if (event.kind == TRACE_FREE) {
+        allot_free(calls, held_address(calls, *block));
+        block->distance = 0;
+        return true;
     }
-    return end;
+    const uint32_t named = run->trace->alignments == NULL ? 0 : run->trace->alignments[index];
+    const size_t alignment = named > ALLOT_ALIGNMENT ? named : ALLOT_ALIGNMENT;
+    const unsigned char *const address =
+        event.kind == TRACE_ALLOC ? calls.operations->alloc(calls.self, alignment, event.bytes)
+                                  : allot_aligned_realloc(calls, held_address(calls, *block),
+                                                          block->bytes, alignment, event.bytes);
+    if (address != NULL) {
+        *block = hold(calls, address, event.bytes);
+    }
+    return address != NULL;
 }
 
 ALLOT_APART size_t run_on_any(allot_allocator calls, engine_run *run, size_t first, size_t end)
 {
-    return run_events(calls, LOOP_ANY, run, first, end);
+    size_t i = first;
+    while (i < end && run_event(calls, run, i)) {
+        i++;
+    }
+    return i;
 }
 
 static size_t run_on_list(allot_allocator calls, engine_run *run, size_t first, size_t end)
 {
-    return run_events(calls, LOOP_LIST, run, first, end);
+    for (size_t i = first; i < end; i++) {
+        const bool is_served = run_event(calls, run, i);
+        const allot_search_lengths lengths =
+            allot_list_heap_search_lengths((allot_list_heap *)calls.self);
+        run->search_steps += lengths.last;
+        run->longest_search = lengths.longest;
+        if (!is_served && run->trace->events[i].bytes != 0) {
+            return i;
+        }
+        run->refused_zeros += !is_served;
+    }
+    return end;
+}
+
+/// An event in one register.
+typedef union packed_event {
+    uint64_t bits;
+    trace_event event;
+} packed_event;
+
+ALLOT_INLINE trace_event unpack(uint64_t bits)
+{
+    return (packed_event){.bits = bits}.event;
+}
+
+ALLOT_INLINE uint64_t pack(const trace_event *event)
+{
+    return (packed_event){.event = *event}.bits;
+}
+
+ALLOT_FLATTEN ALLOT_APART void *realloc_apart(allot_heap *heap, int32_t distance, size_t bytes)
+{
+    return allot_heap_realloc(heap, (unsigned char *)heap + distance, bytes);
+}
+
+/// For events that name no alignment, with the heap's calls inlined. It reads two events past
+/// `end`: most of the time goes on mispredicted branches, which loading ahead settles sooner.
+ALLOT_INLINE const trace_event *run_ahead(allot_allocator calls, held_block *blocks,
+                                          const trace_event *at, const trace_event *end)
+{
+    allot_heap *const heap = (allot_heap *)calls.self;
+    uint64_t now = pack(at);
+    uint64_t next = pack(at + 1);
+    int32_t distance = blocks[at->slot].distance;
+    for (; at != end; at++) {
+        uint64_t after_next = pack(at + 2);
+        int32_t next_distance = blocks[unpack(next).slot].distance;
+        __asm__("" : "+r"(after_next), "+r"(next_distance), "+r"(now) : : "memory");
+        const trace_event event = unpack(now);
+        if (event.kind == TRACE_FREE) {
+            // The block is live and in the only region, so this is all there is to a free.
+            blocks[event.slot].distance = 0;
+            const heap_ref start = handle_ref(heap) + (uint32_t)distance - HEADER_BYTES;
+            (void)release(heap, first_span(heap), start, VERIFY_AND_FREE);
+        } else {
+            const unsigned char *const address = ALLOT_LIKELY(event.kind == TRACE_ALLOC)
+                                                     ? allot_heap_alloc(heap, event.bytes)
+                                                     : realloc_apart(heap, distance, event.bytes);
+            if (ALLOT_UNLIKELY(address == NULL)) {
+                break;
+            }
+            const held_block held = hold(calls, address, event.bytes);
+            blocks[event.slot] = held;
+            next_distance = unpack(next).slot == event.slot ? held.distance : next_distance;
+        }
+        now = next;
+        next = after_next;
+        distance = next_distance;
+    }
+    return at;
 }
 
 ALLOT_FLATTEN static size_t run_on_heap(allot_allocator calls, engine_run *run, size_t first,
                                         size_t end)
 {
-    return run->trace->alignments == NULL ? run_events(calls, LOOP_PLAIN_HEAP, run, first, end)
-                                          : run_on_any(calls, run, first, end);
+    if (ALLOT_CHECKS != 0 || run->trace->alignments != NULL || end - first <= 2) {
+        return run_on_any(calls, run, first, end);
+    }
+    const trace_event *const events = run->trace->events;
+    const size_t reached =
+        (size_t)(run_ahead(calls, run->blocks, events + first, events + end - 2) - events);
+    return reached < end - 2 ? reached : run_on_any(calls, run, reached, end);
+}
+
+/// As allot_walk, for the free blocks alone, and without checking what no trace can damage.
+static bool walk_heap_holes(allot_allocator calls, allot_visitor *visit, void *context)
+{
+    const allot_heap *const heap = (const allot_heap *)calls.self;
+    const uint32_t untag = ~(uint32_t)TAG_MASK;
+    for (heap_ref start = state_of(heap)->first_block; start != end_marker_of(first_span(heap));) {
+        const uint32_t header = *header_at(heap, start);
+        if ((header & TAG_USED) != 0) {
+            start += read_used(heap, start) & untag;
+            continue;
+        }
+        const size_t bytes = (header & untag) - start;
+        visit(&(allot_block){.address = payload_at(heap, start),
+                             .usable_bytes = bytes - HEADER_BYTES,
+                             .total_bytes = bytes},
+              context);
+        start = header & untag;
+    }
+    return true;
 }
 
 #endif

@@ -27,16 +27,17 @@ static size_t usable_bytes_of(const session *now, held_block block)
 {
     return now->setup->kind->ignores_free
                ? ALLOT_ROUND_UP(block.bytes == 0 ? 1 : block.bytes, now->setup->target.alignment)
-               : allot_usable_size(now->allocator.calls, block.address);
+               : allot_usable_size(now->allocator.calls, held_address(now->allocator.calls, block));
 }
 
 static void show_block(const session *now, size_t event)
 {
     const held_block block = now->run.blocks[now->run.trace->events[event].slot];
-    if (block.address != NULL) {
+    if (block.distance != 0) {
         const replay_placement placement = {
             .event = event,
-            .offset = (size_t)((unsigned char *)block.address - now->memory.start),
+            .offset = (size_t)((unsigned char *)held_address(now->allocator.calls, block) -
+                               now->memory.start),
             .usable_bytes = usable_bytes_of(now, block),
         };
         now->owner->observe(&placement, now->owner->context);
@@ -121,14 +122,15 @@ static replay_snapshot take_snapshot(const session *now)
     };
     for (size_t slot = 0; slot < now->run.trace->slot_count; slot++) {
         const held_block block = now->run.blocks[slot];
-        if (block.address != NULL) {
+        if (block.distance != 0) {
             snapshot.live_blocks++;
             snapshot.live_bytes += block.bytes;
             snapshot.usable_bytes +=
                 now->owner->sums_usable_bytes ? usable_bytes_of(now, block) : 0;
         }
     }
-    allot_walk(holes, now->setup->kind == &pool_kind ? count_pool_holes : count_hole, &snapshot);
+    now->allocator.walk_holes(holes, now->setup->kind == &pool_kind ? count_pool_holes : count_hole,
+                              &snapshot);
     snapshot.largest_request_bytes = now->allocator.largest_request != NULL
                                          ? now->allocator.largest_request(holes)
                                          : snapshot.largest_hole_bytes;
