@@ -7,7 +7,15 @@
 
 #define RECORDING "run.allot"
 #define RECORD(...) RUN(TOOL, "record", "-o", RECORDING, __VA_ARGS__)
-#define IN_SHELL(script) RUN("/bin/sh", "-c", script, TOOL, SUBJECT, LIBRARY)
+
+static const char cxx_subject[] = SUBJECT "_cxx";
+static const char static_subject[] = SUBJECT "_static";
+
+/// $0 is the tool, $1 the subject and $2 the library.
+static outcome in_shell(const char *script)
+{
+    return RUN("/bin/sh", "-c", script, TOOL, SUBJECT, LIBRARY);
+}
 
 static trace_log read_recording(const char *path)
 {
@@ -71,10 +79,10 @@ static void each_function_of_the_family_is_recorded_with_a_site_that_resolves(vo
 static void the_site_of_new_is_its_caller(void **state)
 {
     (void)state;
-    assert_int_equal(RECORD(SUBJECT "_cxx").status, 0);
+    assert_int_equal(RECORD(cxx_subject).status, 0);
     trace_log trace = read_recording(RECORDING);
     assert_int_equal(trace.events[trace.event_count - 2].bytes, 1001);
-    assert_site_is_in(&trace, trace.event_count - 2, SUBJECT "_cxx", "subject.cpp:3");
+    assert_site_is_in(&trace, trace.event_count - 2, cxx_subject, "subject.cpp:3");
     assert_complete(&trace, 0);
 }
 
@@ -99,7 +107,7 @@ static void every_ending_keeps_the_events_and_is_passed_on(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         remove(RECORDING);
-        assert_string_equal(IN_SHELL(endings[i][0]).out, endings[i][1]);
+        assert_string_equal(in_shell(endings[i][0]).out, endings[i][1]);
         trace_log trace = read_recording(RECORDING);
         assert_int_equal(requests_for(&trace, 1003), 100);
         assert_int_equal(trace.event_count, 200);
@@ -148,15 +156,15 @@ static void the_program_finds_its_surroundings_unchanged(void **state)
 static void the_program_goes_on_if_the_tool_dies_or_the_disk_fills(void **state)
 {
     (void)state;
-    assert_string_equal(IN_SHELL("\"$0\" record -o run.allot \"$1\" orphan | cat").out,
+    assert_string_equal(in_shell("\"$0\" record -o run.allot \"$1\" orphan | cat").out,
                         "went on\n");
 
     write_file(RECORDING, "kept", 4);
-    const outcome full = IN_SHELL("ulimit -f 64; \"$0\" record -o run.allot \"$1\" surroundings");
+    const outcome full = in_shell("ulimit -f 64; \"$0\" record -o run.allot \"$1\" surroundings");
     assert_int_equal(full.status, 2);
     assert_contains(full.err, "cannot write run.allot: File too large");
     assert_contains(full.err, "to standard error");
-    assert_string_equal(IN_SHELL("cat run.allot").out, "kept");
+    assert_string_equal(in_shell("cat run.allot").out, "kept");
 }
 
 static void what_cannot_be_recorded_is_refused_with_its_cause(void **state)
@@ -165,31 +173,31 @@ static void what_cannot_be_recorded_is_refused_with_its_cause(void **state)
     write_file(RECORDING, "kept", 4);
     assert_error(RECORD("no-such-program"), "it is not in PATH");
     assert_error(RECORD("./no-such-program"), "No such file");
-    assert_error(RECORD("./" RECORDING), "Permission denied");
-    assert_error(RECORD(SUBJECT "_static"), "statically linked");
+    assert_error(RECORD("./run.allot"), "Permission denied");
+    assert_error(RECORD(static_subject), "statically linked");
     assert_error(RECORD("cat", RECORDING), "would be overwritten");
     assert_error(RUN(TOOL, "record", "-o", "missing/file", "echo", "ran"), "cannot write missing/");
     assert_error(RUN(TOOL, "record", "-o", ".", "echo", "ran"), "Is a directory");
     assert_error(RUN(TOOL, "record", "echo"), "name a file");
     assert_error(RECORD("--"), "name the program");
-    assert_error(IN_SHELL("echo \"#!$1_static\" >script; chmod +x script;"
+    assert_error(in_shell("echo \"#!$1_static\" >script; chmod +x script;"
                           "\"$0\" record -o run.allot ./script"),
                  "did not load the library");
     if (geteuid() == 0) {
-        assert_error(IN_SHELL("cp \"$1\" other; chown 1 other; chmod u+s other;"
+        assert_error(in_shell("cp \"$1\" other; chown 1 other; chmod u+s other;"
                               "\"$0\" record -o run.allot ./other"),
                      "setuid");
     }
-    assert_string_equal(IN_SHELL("cat run.allot").out, "kept");
+    assert_string_equal(in_shell("cat run.allot").out, "kept");
 }
 
 static void an_installed_tool_finds_its_library_even_under_a_name_with_a_space(void **state)
 {
     (void)state;
-    assert_error(IN_SHELL("rm -rf 'a b'; mkdir -p 'a b/bin' 'a b/lib/allot'; cp \"$0\" 'a b/bin';"
+    assert_error(in_shell("rm -rf 'a b'; mkdir -p 'a b/bin' 'a b/lib/allot'; cp \"$0\" 'a b/bin';"
                           "'a b/bin/allot' record -o run.allot true"),
                  "liballot-record.so is neither in");
-    assert_contains(IN_SHELL("cp \"$2\" 'a b/lib/allot';"
+    assert_contains(in_shell("cp \"$2\" 'a b/lib/allot';"
                              "'a b/bin/allot' record -o run.allot \"$1\" exit")
                         .err,
                     "200 events");

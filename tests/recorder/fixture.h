@@ -20,8 +20,8 @@ typedef struct wire {
 
 typedef struct told_event {
     trace_kind kind;
-    uintptr_t address;
     uint32_t bytes;
+    uintptr_t address;
     trace_detail detail;
 } told_event;
 

@@ -156,12 +156,10 @@ static void version_1_reads_as_it_always_has(void **state)
                               "time 50000\n"
                               "f 0x20004000 40 site 0 owner 0 alignment 0 time 50000\n"
                               "a 0x20004000 8 site 8101 owner 3 alignment 0 time 50000\n"
-                              "a 0x7f0000020000 64 site 8401 owner 3 alignment 0 time 50000\n"
-                              "a 0x0 4294967295 site 8501 owner 3 alignment 0 time 50000\n"
-                              "f 0x0 4294967295 site 0 owner 0 alignment 0 time 50000\n");
+                              "a 0x7f0000020000 64 site 8401 owner 3 alignment 0 time 50000\n");
     free(text);
     assert_int_equal(trace.caveats[TRACE_LOST_EVENTS].count, 5);
-    assert_int_equal(trace.caveats[TRACE_FAILED_REQUESTS].count, 1);
+    assert_int_equal(trace.caveats[TRACE_HOPELESS_REQUESTS].count, 1);
     assert_int_equal(caveats_in(&trace), 6);
     assert_int_equal(trace.target.pointer_bytes, 8);
     assert_int_equal(trace.target.alignment, 16);

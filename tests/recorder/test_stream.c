@@ -27,7 +27,7 @@ static void every_field_of_random_events_comes_back(void **state)
     (void)state;
     for (uint32_t seed = 1; seed <= 5; seed++) {
         allot_recorder *recorder = start_recorder(2, write_to_wire);
-        sent.takes_at_once = seed * seed * seed;
+        sent.takes_at_once = (size_t)seed * seed * seed;
         tell_random(recorder, seed, MAX_TOLD);
         assert_true(ticks > UINT32_MAX);
         assert_true(allot_recorder_flush(recorder));
@@ -91,7 +91,7 @@ static void every_lost_event_is_counted_and_shows_in_the_stream(void **state)
             recorder, &(allot_recorder_options){.write = round % 5 < 2 ? write_fails : NULL,
                                                 .keep_latest = round % 2 == 0});
         while (told_count < 3000) {
-            sent.takes_at_once = random_below(&seed, 2) * 100U;
+            sent.takes_at_once = random_below(&seed, 2) == 0 ? 0 : 100;
             tell_numbered(recorder, random_below(&seed, 200));
             sent.count +=
                 allot_recorder_read(recorder, sent.bytes + sent.count, random_size(&seed, 11));
@@ -155,11 +155,11 @@ static void failures_are_recorded_and_leave_the_old_block_live(void **state)
     allot_recorder_note_free(recorder, address(0x1000), here);
 
     trace_log trace = read_back(recorder);
-    assert_int_equal(trace.event_count, 6);
-    assert_true(trace.origins[1].failed_on_target && trace.origins[3].failed_on_target);
+    assert_int_equal(trace.event_count, 4);
+    assert_true(trace.origins[1].failed_on_target);
     assert_int_equal(trace.events[1].bytes, 99999);
-    assert_int_equal(trace.events[3].bytes, UINT32_MAX);
-    assert_int_equal(trace.events[5].bytes, 10);
+    assert_int_equal(trace.events[3].bytes, 10);
+    assert_int_equal(trace.caveats[TRACE_HOPELESS_REQUESTS].count, 1);
     assert_int_equal(caveats_in(&trace), 2);
     trace_release(&trace);
 }

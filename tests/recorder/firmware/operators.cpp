@@ -17,7 +17,7 @@ CALLER void give_up_reserve()
 
 CALLER void call_the_operators()
 {
-    operator delete(expect('f', expect('a', operator new(10), 10, 0), 0, 0), 10);
+    delete static_cast<long long *>(expect('f', expect('a', new long long, 8, 0), 0, 0)); // Sized.
     operator delete[](expect('f', expect('a', operator new[](20), 20, 0), 0, 0));
     operator delete[](expect('f', expect('a', operator new[](30, std::nothrow), 30, 0), 0, 0));
     const std::align_val_t wide{64};
