@@ -50,32 +50,34 @@ static FILE *open_nameless(const char *path)
     return file;
 }
 
+static bool open_file(record_spool *spool, record_file *file)
+{
+    for (char *const *argument = spool->arguments; *argument != NULL; argument++) {
+        if (!output_file_spares(spool->command, file->path, *argument)) {
+            spool->has_failed = true;
+            return false;
+        }
+    }
+    file->spool = open_nameless(file->path);
+    return (file->spool != NULL && fcntl(fileno(file->spool), F_SETFD, FD_CLOEXEC) == 0) ||
+           fail(spool, file->path, errno);
+}
+
 static record_file *add_file(record_spool *spool, pid_t process)
 {
+    const size_t index = spool->file_count;
     const size_t path_bytes = strlen(spool->path) + sizeof ".18446744073709551615";
-    record_file *files = realloc(spool->files, (spool->file_count + 1) * sizeof *files);
+    record_file *files = realloc(spool->files, (index + 1) * sizeof *files);
     spool->files = files != NULL ? files : spool->files;
-    char *path = files != NULL ? malloc(path_bytes) : NULL;
-    if (path == NULL) {
+    record_file file = {.path = files != NULL ? malloc(path_bytes) : NULL, .process = process};
+    if (file.path == NULL) {
         fail(spool, spool->path, ENOMEM);
         return NULL;
     }
-    snprintf(path, path_bytes, spool->file_count == 0 ? "%s" : "%s.%zu", spool->path,
-             spool->file_count);
-    record_file *file = &files[spool->file_count++];
-    *file = (record_file){.path = path, .process = process};
-    for (char *const *argument = spool->arguments; *argument != NULL; argument++) {
-        if (!output_file_spares(spool->command, path, *argument)) {
-            spool->has_failed = true;
-            return NULL;
-        }
-    }
-    file->spool = open_nameless(path);
-    if (file->spool == NULL || fcntl(fileno(file->spool), F_SETFD, FD_CLOEXEC) != 0) {
-        fail(spool, path, errno);
-        return NULL;
-    }
-    return file;
+    snprintf(file.path, path_bytes, index == 0 ? "%s" : "%s.%zu", spool->path, index);
+    const bool is_open = open_file(spool, &file);
+    files[spool->file_count++] = file;
+    return is_open ? &files[index] : NULL;
 }
 
 bool record_spool_open(record_spool *spool)
