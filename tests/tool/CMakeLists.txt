@@ -31,7 +31,7 @@ target_compile_definitions(tool_test_support PUBLIC
     "SOURCE_DIR=\"${allot_SOURCE_DIR}\"" "ALLOT_TOOL=\"$<TARGET_FILE:tool_sanitized>\"")
 target_link_libraries(tool_test_support PUBLIC tool_parts)
 
-foreach(name IN ITEMS byte_count command demo lab logs replay report trace)
+foreach(name IN ITEMS byte_count command demo lab logs plan replay report sizing trace)
     add_executable(test_tool_${name} test_${name}.c)
     target_link_libraries(test_tool_${name} PRIVATE tool_test_support)
     target_compile_options(test_tool_${name} PRIVATE ${ALLOT_WARNINGS}
@@ -51,3 +51,5 @@ add_dependencies(test_tool_logs mtraced)
 
 target_link_libraries(tool_parts PUBLIC allot_html_template)
 target_sources(test_tool_report PRIVATE browser.c)
+
+target_compile_definitions(test_tool_plan PRIVATE "C_COMPILER=\"${CMAKE_C_COMPILER}\"")

@@ -1,0 +1,356 @@
+/// Targets, `allot size` and `allot compare`.
+#include "engine/comparison.h"
+#include "traces.h"
+
+#include <allot/arena.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char cjson[] = SOURCE_DIR "/traces/cjson.trace";
+static const char recording[] = SOURCE_DIR "/tests/recorder/version-1.allot";
+
+enum {
+    RANDOM_EVENTS = 400
+};
+
+static uint32_t next_below(uint32_t *seed, uint32_t limit)
+{
+    *seed = *seed * 1664525U + 1013904223U;
+    return (*seed >> 8) % limit;
+}
+
+static trace_log random_trace(uint32_t seed, bool with_alignments)
+{
+    static char text[RANDOM_EVENTS * 32];
+    bool is_live[40] = {false};
+    size_t length = 0;
+    for (size_t i = 0; i < RANDOM_EVENTS; i++) {
+        const uint32_t id = next_below(&seed, COUNT_OF(is_live));
+        const uint32_t bytes = next_below(&seed, 16U << next_below(&seed, 8));
+        const uint32_t choice = next_below(&seed, 4);
+        char *const end = text + length;
+        if (is_live[id]) {
+            length += (size_t)sprintf(end, choice == 0 ? "r %u %u\n" : "f %u\n", id, bytes);
+        } else {
+            length += (size_t)sprintf(
+                end, choice == 0 && with_alignments ? "a %u %u align=%u\n" : "a %u %u\n", id, bytes,
+                1U << next_below(&seed, 10));
+        }
+        is_live[id] = !is_live[id] || choice == 0;
+    }
+    return read_text(text);
+}
+
+static allocator_setup setup_of(const allocator_kind *kind, uint32_t alignment)
+{
+    return (allocator_setup){.kind = kind, .target = {alignment, 1}};
+}
+
+static bool fits(const trace_log *trace, const allocator_setup *setup, size_t heap_bytes)
+{
+    replay_result result;
+    assert_true(replay_run(trace, setup, heap_bytes, &result));
+    return result.verdict == REPLAY_FITS;
+}
+
+static void note_offset(const replay_placement *placement, void *context)
+{
+    ((size_t *)context)[placement->event] = placement->offset;
+}
+
+static void each_alignment_rounds_as_its_target_does(void **state)
+{
+    (void)state;
+    // The distance between two blocks of 9 bytes.
+    static const struct {
+        uint32_t alignment;
+        size_t heap, heap_4, arena;
+    } steps[] = {
+        {4, 16, 20, 12}, {8, 16, 24, 16}, {16, 16, 32, 16}, {32, 32, 64, 32}, {64, 64, 128, 64}};
+    trace_log trace = read_text("a 1 9\na 2 9\n");
+    size_t offsets[2];
+    replayer runner = {.observe = note_offset, .context = offsets};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        const allocator_kind *const kinds[] = {&heap_kind, &heap_4_kind, &arena_kind};
+        const size_t expected[] = {steps[i].heap, steps[i].heap_4, steps[i].arena};
+        for (size_t k = 0; k < COUNT_OF(kinds); k++) {
+            const allocator_setup setup = setup_of(kinds[k], steps[i].alignment);
+            assert_int_equal(replayer_run(&runner, &trace, &setup, 4096, NULL), REPLAY_SERVED);
+            assert_int_equal(offsets[1] - offsets[0], expected[k]);
+            assert_int_equal(offsets[0] % steps[i].alignment, 0);
+        }
+    }
+    replayer_release(&runner);
+    trace_release(&trace);
+}
+
+/// Runs the trace on the ordinary, checked library.
+static void assert_placed_as(allot_allocator library, const unsigned char *memory,
+                             const trace_log *trace, const size_t *offsets)
+{
+    unsigned char *blocks[RANDOM_EVENTS] = {NULL};
+    uint32_t sizes[RANDOM_EVENTS] = {0};
+    for (size_t i = 0; i < trace->event_count; i++) {
+        const trace_event event = trace->events[i];
+        const uint32_t named = trace_detail_of(trace, i).alignment;
+        if (event.kind != TRACE_FREE) {
+            blocks[event.slot] = allot_aligned_realloc(
+                library, blocks[event.slot], sizes[event.slot], named < 8 ? 8 : named, event.bytes);
+            sizes[event.slot] = event.bytes;
+        }
+        assert_int_equal(blocks[event.slot] - memory, offsets[i]);
+        if (event.kind == TRACE_FREE) {
+            allot_free(library, blocks[event.slot]);
+            blocks[event.slot] = NULL;
+        }
+    }
+}
+
+static void a_replay_gives_the_library_s_own_addresses(void **state)
+{
+    (void)state;
+    enum {
+        BYTES = 200000
+    };
+    _Alignas(512) static unsigned char memory[BYTES + 512];
+    size_t offsets[RANDOM_EVENTS];
+    replayer runner = {.observe = note_offset, .context = offsets};
+    for (uint32_t seed = 0; seed < 12; seed++) {
+        trace_log trace = random_trace(seed, true);
+        const allocator_kind *const kinds[] = {&heap_kind, &slab_kind, &arena_kind};
+        allocator_setup setup = setup_of(kinds[seed % 3], 8);
+        setup.address = 0x20000000U + 37 * seed;
+        assert_int_equal(replayer_run(&runner, &trace, &setup, BYTES, NULL), REPLAY_SERVED);
+
+        unsigned char *const start = memory + setup.address % 512;
+        allot_allocator library = allot_arena_as_allocator(allot_arena_init(start, BYTES));
+        if (setup.kind != &arena_kind) {
+            allot_heap *const heap = allot_heap_init(start, BYTES);
+            library = setup.kind == &heap_kind ? allot_heap_as_allocator(heap)
+                                               : allot_slab_as_allocator(allot_slab_init(heap));
+        }
+        assert_placed_as(library, start, &trace, offsets);
+        trace_release(&trace);
+    }
+    replayer_release(&runner);
+}
+
+static void the_heap_s_short_cut_changes_no_result(void **state)
+{
+    (void)state;
+    size_t offsets[RANDOM_EVENTS];
+    replayer watched = {.observe = note_offset, .context = offsets}; // Takes no short cut.
+    size_t refusals = 0;
+    for (uint32_t seed = 0; seed < 50; seed++) {
+        trace_log trace = random_trace(seed, false);
+        const allocator_setup setup = setup_of(&heap_kind, 4U << seed % 5);
+        const size_t bytes = trace.peak_live_bytes * (100 + 2 * seed) / 100;
+        replay_result slow;
+        replay_result fast;
+        refusals += replayer_run(&watched, &trace, &setup, bytes, &slow) == REPLAY_REFUSED;
+        assert_true(replay_run(&trace, &setup, bytes, &fast));
+        assert_int_equal(fast.verdict, slow.verdict);
+        assert_int_equal(fast.event, slow.event);
+        assert_int_equal(fast.lowest_free_bytes, slow.lowest_free_bytes);
+        assert_memory_equal(&fast.snapshot, &slow.snapshot, sizeof fast.snapshot);
+        assert_int_equal(fast.snapshot.merged_hole_bytes + 4, fast.snapshot.free_bytes);
+        trace_release(&trace);
+    }
+    assert_in_range(refusals, 5, 45);
+    replayer_release(&watched);
+}
+
+static void a_hole_that_is_too_small_to_align_in_is_named_so(void **state)
+{
+    (void)state;
+    write_trace("a 1 7000\na 2 500 align=1024\n");
+    assert_answer(RUN(ALLOT_TOOL, "replay", TRACE_PATH, "--heap", "8K"), 1, "Unaligned: the");
+}
+
+static void both_sizes_serve_every_trace_and_a_little_less_does_not(void **state)
+{
+    (void)state;
+    replayer runner = {0};
+    for (uint32_t seed = 0; seed < 35; seed++) {
+        trace_log traces[] = {random_trace(seed, true), random_trace(seed + 100, false)};
+        allocator_setup setup = setup_of(allocator_kinds[seed % 7], 4U << seed % 5);
+        allocator_choose_unit(&setup, traces, 2);
+        const trace_group group = {traces, 2};
+        const size_advice advice = sizing_advise(&runner, group, &setup, 2);
+        const size_t smallest = advice.smallest.heap_bytes;
+        assert_int_equal(advice.smallest.status, REPLAY_SERVED);
+        assert_true(advice.recommended_bytes * 100 >= smallest * 102);
+
+        const size_t step = engine_step_bytes(setup.target);
+        size_t less = smallest - step;
+        while (sizing_try(&runner, group, &setup, less) == REPLAY_SERVED) {
+            less -= step;
+        }
+        assert_true(smallest - less <= step + smallest / 1000);
+        for (size_t i = 0; i < 2; i++) {
+            assert_true(fits(&traces[i], &setup, smallest));
+            assert_true(fits(&traces[i], &setup, advice.recommended_bytes));
+            trace_release(&traces[i]);
+        }
+        free(advice.results);
+    }
+    replayer_release(&runner);
+}
+
+static void a_roomier_size_that_fails_is_not_recommended(void **state)
+{
+    (void)state;
+    replayer runner = {0};
+    const allocator_setup setup = setup_of(&heap_kind, 8);
+    size_t passed_over = 0;
+    for (uint32_t seed = 0; seed < 100; seed++) {
+        trace_log trace = random_trace(seed, false);
+        const size_advice advice = sizing_advise(&runner, (trace_group){&trace, 1}, &setup, 3);
+        assert_true(fits(&trace, &setup, advice.recommended_bytes));
+        passed_over += advice.recommended_bytes < 16384 &&
+                       advice.recommended_bytes > advice.smallest.heap_bytes * 103 / 100 + 65;
+        free(advice.results);
+        trace_release(&trace);
+    }
+    assert_true(passed_over > 0);
+    replayer_release(&runner);
+}
+
+static void size_agrees_with_the_recorded_ram_of_freertos_s_own_heap_4(void **state)
+{
+    (void)state;
+    // bench/peers.tsv has 28,028, of which 36 are static variables.
+    const outcome result = RUN(ALLOT_TOOL, "size", cjson, "--allocator=heap_4", "--json");
+    assert_answer(result, 0, "{\n  \"heap_bytes\": 27992,\n  \"recommended_bytes\": 31744,");
+}
+
+static void size_gives_the_line_to_paste_and_says_what_it_holds_for(void **state)
+{
+    (void)state;
+    write_file("small.trace", "a 1 8\n", 6);
+    write_trace("f 9\na 1 5000\n");
+    const outcome result = RUN(ALLOT_TOOL, "size", "small.trace", TRACE_PATH, "--margin=50%");
+    assert_answer(result, 0, "2 traces need a heap of 5,360 bytes");
+    assert_contains(result.out, "#define configTOTAL_HEAP_SIZE 8064\n");
+    assert_contains(result.out, "input.trace, which decides");
+    assert_contains(result.out, "these traces only");
+    assert_contains(result.out, "Begins mid-run");
+    assert_answer(RUN(ALLOT_TOOL, "size", "small.trace"), 0, "needs a heap of 256 bytes");
+}
+
+static void a_trace_that_no_heap_serves_gets_the_request_named(void **state)
+{
+    (void)state;
+    write_trace("a 1 8\n\na 2 4000000000\n");
+    assert_answer(RUN(ALLOT_TOOL, "size", TRACE_PATH), 1, "4,000,000,000 bytes at line 3 fails");
+    assert_answer(RUN(ALLOT_TOOL, "size", TRACE_PATH, "--json"), 1, "\"heap_bytes\": null");
+}
+
+static void the_target_is_the_option_s_or_else_the_recording_s(void **state)
+{
+    (void)state;
+    const outcome recorded = RUN(ALLOT_TOOL, "size", recording);
+    assert_answer(recorded, 0, "ALLOT_ALIGNMENT=16, ALLOT_CHECKS=1");
+    assert_contains(recorded.out, "at 0x20000000.");
+    const outcome given =
+        RUN(ALLOT_TOOL, "size", recording, "--alignment=4", "--checks=0", "--address=0x1004");
+    assert_answer(given, 0, "ALLOT_ALIGNMENT=4, ALLOT_CHECKS=0");
+    assert_contains(given.out, "at 0x1004.");
+}
+
+static void bad_options_are_refused_with_their_cause(void **state)
+{
+    (void)state;
+    assert_error(RUN(ALLOT_TOOL, "size"), "at least one TRACE");
+    assert_error(RUN(ALLOT_TOOL, "size", cjson, "--alignment=12"), "`12` is not 4, 8, 16");
+    assert_error(RUN(ALLOT_TOOL, "size", cjson, "--checks=3"), "--checks `3` is not");
+    assert_error(RUN(ALLOT_TOOL, "size", cjson, "--address=20000000"), "such as 0x");
+    assert_error(RUN(ALLOT_TOOL, "size", cjson, "--margin=1.5"), "whole percentage");
+    assert_error(RUN(ALLOT_TOOL, "size", cjson, "absent"), "absent: No such file");
+    assert_error(RUN(ALLOT_TOOL, "compare", cjson, cjson), "one TRACE, but got 2");
+}
+
+static void compare(const char *text, uint32_t alignment, comparison *result)
+{
+    trace_log trace = read_text(text);
+    replayer runner = {0};
+    const allocator_setup setup = setup_of(&heap_kind, alignment);
+    assert_true(comparison_run(&runner, &trace, &setup, result));
+    replayer_release(&runner);
+    trace_release(&trace);
+}
+
+static void waste_is_split_into_headers_padding_and_holes(void **state)
+{
+    (void)state;
+    comparison result;
+    compare("a 1 104\na 2 21\nf 1\na 3 1001\n", 8, &result);
+    const comparison_row *const heap_4 = &result.rows[ALLOCATOR_HEAP_4];
+    assert_int_equal(heap_4->header_bytes, 2 * 8 + 8); // With the end marker.
+    assert_int_equal(heap_4->padding_bytes, 3 + 7);
+    assert_int_equal(heap_4->hole_bytes, 112);
+    assert_int_equal(heap_4->longest_search, 2);
+    assert_int_equal(result.rows[ALLOCATOR_HEAP].padding_bytes, 7 + 3);
+    assert_int_equal(result.rows[ALLOCATOR_ARENA].hole_bytes, 104);
+    assert_int_equal(result.rows[ALLOCATOR_POOL].padding_bytes, 2 * 1008 - 1022);
+    for (const comparison_row *row = result.rows; row != result.rows + COMPARISON_ROWS; row++) {
+        assert_int_equal(row->status, REPLAY_SERVED);
+        assert_in_range(row->header_bytes, 1, row->ram_bytes);
+        assert_int_equal(1022 + row->header_bytes + row->padding_bytes + row->hole_bytes,
+                         row->ram_bytes);
+    }
+}
+
+static void a_list_that_searches_too_long_is_left_unmeasured(void **state)
+{
+    (void)state;
+    enum {
+        HOLES = 12000
+    };
+    static char text[HOLES * 40];
+    size_t length = 0;
+    for (unsigned i = 0; i < 3 * HOLES; i++) {
+        length += (size_t)(i < 2 * HOLES ? sprintf(text + length, "a %u 8\n", i)
+                                         : sprintf(text + length, "f %u\n", 2 * (i - 2 * HOLES)));
+    }
+    write_trace(text);
+    const outcome result = RUN(ALLOT_TOOL, "compare", TRACE_PATH);
+    assert_answer(result, 0, "heap_4: not measured");
+    assert_contains(result.out, "suits this trace better still");
+}
+
+static void compare_marks_what_cannot_serve_and_ends_with_advice(void **state)
+{
+    (void)state;
+    write_trace("a 1 8\na 2 8\na 3 8\na 4 8\na 5 300000000\nf 9\n");
+    const outcome text = RUN(ALLOT_TOOL, "compare", TRACE_PATH);
+    assert_answer(text, 0, "pool: cannot serve this trace");
+    assert_contains(strstr(text.out, "About input.trace"), "\nAllot's heap needs 300,");
+
+    write_trace("a 1 4000000000\n");
+    const outcome json = RUN(ALLOT_TOOL, "compare", TRACE_PATH, "--json");
+    assert_answer(json, 1, "\"outcome\": \"cannot_serve\"");
+    assert_null(strstr(json.out, "\"fits\""));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_alignment_rounds_as_its_target_does),
+        cmocka_unit_test(a_replay_gives_the_library_s_own_addresses),
+        cmocka_unit_test(the_heap_s_short_cut_changes_no_result),
+        cmocka_unit_test(a_hole_that_is_too_small_to_align_in_is_named_so),
+        cmocka_unit_test(both_sizes_serve_every_trace_and_a_little_less_does_not),
+        cmocka_unit_test(a_roomier_size_that_fails_is_not_recommended),
+        cmocka_unit_test(size_agrees_with_the_recorded_ram_of_freertos_s_own_heap_4),
+        cmocka_unit_test(size_gives_the_line_to_paste_and_says_what_it_holds_for),
+        cmocka_unit_test(a_trace_that_no_heap_serves_gets_the_request_named),
+        cmocka_unit_test(the_target_is_the_option_s_or_else_the_recording_s),
+        cmocka_unit_test(bad_options_are_refused_with_their_cause),
+        cmocka_unit_test(waste_is_split_into_headers_padding_and_holes),
+        cmocka_unit_test(a_list_that_searches_too_long_is_left_unmeasured),
+        cmocka_unit_test(compare_marks_what_cannot_serve_and_ends_with_advice),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
