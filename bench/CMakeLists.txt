@@ -26,12 +26,16 @@ target_compile_definitions(bench_emulator PRIVATE "BENCH_IMAGE_DIR=\"${ALLOT_IMA
 target_link_libraries(bench_emulator PUBLIC bench_support allot_trace PkgConfig::EMULATOR)
 allot_strict(bench_emulator)
 
+add_library(bench_parts STATIC parts/over_traces.c parts/rows.c parts/run_parts.c)
+target_link_libraries(bench_parts PUBLIC bench_emulator bench_report)
+allot_strict(bench_parts)
+
 # allot_add_benchmark(NAME SOURCES ... [ARGUMENTS ...]): the program bench_NAME, and the target
 # bench-NAME that runs it.
 function(allot_add_benchmark name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;ARGUMENTS")
     add_executable(bench_${name} ${arg_SOURCES})
-    target_link_libraries(bench_${name} PRIVATE allot bench_emulator bench_report)
+    target_link_libraries(bench_${name} PRIVATE allot bench_parts)
     allot_strict(bench_${name})
     # A missed bar (status 1) is a result, which the table shows. Only a broken run fails the target.
     add_custom_target(bench-${name}

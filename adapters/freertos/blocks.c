@@ -27,7 +27,8 @@ ALLOT_IN_CALLER void *take_untraced(size_t alignment, size_t bytes)
         return NULL;
     }
     if (ALLOT_GUARDS) {
-        return short_path_aligned_alloc(alignment, bytes);
+        return alignment > ALLOT_ALIGNMENT ? short_path_aligned_alloc(alignment, bytes)
+                                           : short_path_alloc(bytes);
     }
     return alignment > ALLOT_ALIGNMENT ? allot_system_aligned_alloc(alignment, bytes)
                                        : allot_system_alloc(bytes);

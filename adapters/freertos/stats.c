@@ -19,7 +19,7 @@ typedef struct free_figures {
 ALLOT_STEP free_figures read_free_figures(void)
 {
     allot_heap *const heap = allot_system_sole_heap;
-    if (!FREERTOS_ONE_CORE || heap == NULL) {
+    if (!FREERTOS_ONE_CORE || ALLOT_GUARDS || heap == NULL) {
         const allot_stats stats = allot_system_stats();
         return (free_figures){.now = stats.free_bytes, .lowest = stats.lowest_free_bytes};
     }

@@ -30,7 +30,7 @@ ALLOT_APART void *alloc_anywhere(size_t bytes)
 ALLOT_FUNCTION void *allot_system_alloc(size_t bytes)
 {
     if (ALLOT_GUARDS) {
-        return SHORT_PATH_GUARDED(NULL, ALLOT_ALIGNMENT, bytes);
+        return short_path_alloc(bytes);
     }
     short_path_target *const target = SHORT_PATH_TARGET;
     return SHORT_PATH_IS_OPEN(target) ? SHORT_PATH_CALL(alloc)(target, bytes)

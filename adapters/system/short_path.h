@@ -17,8 +17,8 @@
 
 ALLOT_BEGIN_DECLARATIONS
 
-/// Once the heap is open, whichever of these serves all calls by itself. Neither is set with banks
-/// or guards. Read without the lock.
+/// Once the heap is open, whichever of these serves all calls by itself. Neither is set with banks.
+/// Read without the lock.
 extern allot_heap *volatile allot_system_sole_heap;
 extern allot_slab *volatile allot_system_sole_slab;
 
@@ -41,7 +41,9 @@ typedef allot_heap short_path_target;
 SHORT_PATH void *short_path_alloc(size_t bytes)
 {
     if (ALLOT_GUARDS) {
-        return SHORT_PATH_GUARDED(NULL, ALLOT_ALIGNMENT, bytes);
+        allot_heap *const heap = allot_system_sole_heap;
+        return SHORT_PATH_IS_OPEN(heap) ? allot_heap_guarded_alloc(heap, bytes, ALLOT_CALLER)
+                                        : SHORT_PATH_GUARDED(NULL, ALLOT_ALIGNMENT, bytes);
     }
     short_path_target *const target = SHORT_PATH_TARGET;
     return SHORT_PATH_IS_OPEN(target) ? SHORT_PATH_CALL(alloc)(target, bytes)
@@ -71,7 +73,12 @@ SHORT_PATH void *short_path_realloc(void *block, size_t bytes)
 SHORT_PATH void short_path_free(void *block)
 {
     if (ALLOT_GUARDS) {
-        allot_free_at(allot_system_as_allocator(), block, ALLOT_CALLER);
+        allot_heap *const heap = allot_system_sole_heap;
+        if (SHORT_PATH_IS_OPEN(heap)) {
+            allot_heap_guarded_free(heap, block, ALLOT_CALLER);
+        } else {
+            allot_free_at(allot_system_as_allocator(), block, ALLOT_CALLER);
+        }
         return;
     }
     short_path_target *const target = SHORT_PATH_TARGET;

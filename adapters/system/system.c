@@ -69,8 +69,8 @@ ALLOT_APART void publish_heap(allot_heap *heap)
     const allot_lock_key key = allot_lock_enter(&default_heap.lock);
     if (SYSTEM_HAS_PLAN) {
         default_heap.view.front = allot_slab_as_allocator(pools);
-        allot_system_sole_slab = ALLOT_GUARDS ? NULL : pools;
-    } else if (!ALLOT_GUARDS && default_heap.view.banks == NULL) {
+        allot_system_sole_slab = pools;
+    } else if (default_heap.view.banks == NULL) {
         allot_system_sole_heap = heap;
     }
     allot_lock_leave(&default_heap.lock, key);

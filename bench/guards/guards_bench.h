@@ -2,10 +2,8 @@
 #ifndef BENCH_GUARDS_GUARDS_BENCH_H
 #define BENCH_GUARDS_GUARDS_BENCH_H
 
-#include "report/report.h"
-#include "trace/trace.h"
+#include "parts/parts.h"
 
-void report_recorder(report *out, const trace_log *traces, size_t trace_count);
-void report_steps(report *out);
+bench_part report_guards, report_recorder, report_steps;
 
 #endif

@@ -150,7 +150,7 @@ static void report_bytes(report *out, const run *runs, size_t run_count)
     report_end_table(out);
 }
 
-static void report_cycles(report *out, const run *runs, size_t trace_count)
+static void report_event_cycles(report *out, const run *runs, size_t trace_count)
 {
     double events = 0;
     double note_cycles = 0;
@@ -206,19 +206,21 @@ static void report_wrapping(report *out)
     image_free(program);
 }
 
-void report_recorder(report *out, const trace_log *traces, size_t trace_count)
+void report_recorder(report *out, const trace_list *traces)
 {
+    const size_t trace_count = traces->count;
     const size_t run_count = COUNT_OF(settings) * trace_count;
     run *runs = must_calloc(run_count, sizeof *runs);
     for (size_t i = 0; i < run_count; i++) {
-        runs[i] = (run){.trace = &traces[i % trace_count], .setting = settings[i / trace_count]};
+        runs[i] = (run){.trace = &traces->each[i % trace_count].log,
+                        .setting = settings[i / trace_count]};
     }
     parallel_for(run_count, measure, runs);
     report_bytes(out, runs, run_count);
 
     report_begin_table(out, "Recorder: modelled Cortex-M4 cycles an event, and flash", NULL);
     for (size_t i = 0; i < run_count; i += trace_count) {
-        report_cycles(out, &runs[i], trace_count);
+        report_event_cycles(out, &runs[i], trace_count);
     }
     report_wrapping(out);
     image *small = image_load("recorder-size");

@@ -101,7 +101,7 @@ static step_figures time_passes(step_scene scene)
 static void report_step_costs(report *out, uint32_t blocks, uint32_t regions)
 {
     const char *const where = regions == 1 ? "" : " in 8 regions";
-    report_figure figure = {.unit = "modelled cycles"};
+    report_figure figure = {.unit = UNIT_CYCLES};
     uint64_t longest_masked = 0;
     for (uint32_t budget = 1; budget <= 16; budget *= 16) {
         const step_figures quiet = time_passes((step_scene){blocks, regions, budget, 0});
@@ -117,8 +117,9 @@ static void report_step_costs(report *out, uint32_t blocks, uint32_t regions)
     report_case(out, figure, "check of %u blocks%s: longest masked", blocks, where);
 }
 
-void report_steps(report *out)
+void report_steps(report *out, const trace_list *traces)
 {
+    (void)traces;
     report_begin_table(out, "A step of the heap's check, with the Cortex-M port", NULL);
     report_step_costs(out, 30, 1);
     report_step_costs(out, 2000, 1);

@@ -2,7 +2,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 file(GLOB traces CONFIGURE_DEPENDS "${allot_SOURCE_DIR}/traces/*.trace")
 allot_add_benchmark(tool SOURCES ${sources} ARGUMENTS ${traces})
-target_sources(bench_tool PRIVATE ../allocators/over_traces.c ../allocators/run_parts.c)
 target_link_libraries(bench_tool PRIVATE allot_sizing)
 target_compile_definitions(bench_tool PRIVATE "ALLOT_TOOL=\"$<TARGET_FILE:allot_tool>\"")
 add_dependencies(bench_tool allot_tool)

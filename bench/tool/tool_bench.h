@@ -2,7 +2,7 @@
 #ifndef BENCH_TOOL_TOOL_BENCH_H
 #define BENCH_TOOL_TOOL_BENCH_H
 
-#include "allocators/allocators_bench.h"
+#include "parts/parts.h"
 
 bench_part report_replay_speed;
 bench_part report_growth;

@@ -124,6 +124,11 @@ bool allot_heap_check(allot_heap *heap);
 
 allot_allocator allot_heap_as_allocator(allot_heap *heap);
 
+/// Defined only with guards: allot_heap_alloc and allot_heap_free for a wrapper, which names its
+/// own caller. allot_realloc_at and allot_free_at do the same in any build, in more time.
+void *allot_heap_guarded_alloc(allot_heap *heap, size_t bytes, allot_site site);
+void allot_heap_guarded_free(allot_heap *heap, void *block, allot_site site);
+
 ALLOT_END_DECLARATIONS
 
 #endif

@@ -13,10 +13,8 @@ ALLOT_INLINE guard_state *heap_guard_state(const allot_heap *heap)
 
 guard_ward allot_heap_ward(allot_heap *heap);
 
-// The heap's calls, for a call site that the caller gives.
+// The heap's calls, for a call site that the caller gives. Two more are in allot/heap.h.
 
-void *allot_heap_guarded_alloc(allot_heap *heap, size_t bytes, allot_site site);
-void allot_heap_guarded_free(allot_heap *heap, void *block, allot_site site);
 void *allot_heap_guarded_request(allot_heap *heap, void *block, size_t alignment, size_t bytes,
                                  allot_site site);
 resize_result allot_heap_guarded_try_resize(allot_heap *heap, void *block, size_t alignment,

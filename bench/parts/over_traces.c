@@ -1,5 +1,5 @@
 // One allocator's figures on the emulated core, over all the traces.
-#include "allocators/allocators_bench.h"
+#include "parts/parts.h"
 
 #include "support/parallel.h"
 

@@ -1,4 +1,4 @@
-#include "allocators/allocators_bench.h"
+#include "parts/parts.h"
 
 #include "support/support.h"
 

@@ -1,5 +1,5 @@
 // The body of a benchmark whose parts each take the traces.
-#include "allocators/allocators_bench.h"
+#include "parts/parts.h"
 
 #include "emulator/replay.h"
 #include "support/support.h"
