@@ -1,5 +1,6 @@
 /// `allot compare`: which allocator suits this trace?
 #include "report/compare.h"
+#include "call_sites.h"
 #include "command.h"
 #include "html/compare_page.h"
 #include "output_file.h"
@@ -15,6 +16,7 @@ static const char help[] =
     "  TRACE             A file, or - for standard input.\n"
     "  --plan FILE       Use the pools of this header, and not ones fitted to TRACE.\n" //
     SUBJECT_TARGET_HELP                                                                 //
+    "  --elf PROGRAM     Show call sites as function and line on the page.\n"
     "  --html FILE       Also write the result, with pictures, as a page that works offline.\n"
     "  --json            Print the result as JSON.\n"
     "  -h, --help        Print this help.\n"
@@ -26,6 +28,7 @@ static const char help[] =
 
 typedef struct compare_options {
     subject_options subject;
+    const char *elf_path;
     const char *html_path;
     bool json;
     bool help;
@@ -36,6 +39,7 @@ static bool parse_options(int argc, char **argv, compare_options *options)
 {
     static const struct option known[] = {
         SUBJECT_OPTIONS,
+        {"elf", required_argument, NULL, 'e'},
         {"html", required_argument, NULL, 'w'},
         {"json", no_argument, NULL, 'j'},
         {"help", no_argument, NULL, 'h'},
@@ -48,6 +52,8 @@ static bool parse_options(int argc, char **argv, compare_options *options)
         }
         if (option == 'j') {
             options->json = true;
+        } else if (option == 'e') {
+            options->elf_path = optarg;
         } else if (option == 'w') {
             options->html_path = optarg;
         } else if (!subject_parse_option(argv[0], option, &options->subject)) {
@@ -98,10 +104,13 @@ static command_status run(int argc, char **argv)
     subject loaded;
     if (!output_file_spares(argv[0], options.html_path, argv[optind]) ||
         !output_file_spares(argv[0], options.html_path, options.subject.plan_path) ||
+        !output_file_spares(argv[0], options.html_path, options.elf_path) ||
         !subject_load(argv[0], &options.subject, argv + optind, 1, &loaded)) {
         return COMMAND_ERROR;
     }
-    const command_status status = compare(argv[0], &options, &loaded);
+    const command_status status = call_sites_name(options.elf_path, loaded.logs)
+                                      ? compare(argv[0], &options, &loaded)
+                                      : COMMAND_ERROR;
     subject_release(&loaded);
     return status;
 }

@@ -3,6 +3,8 @@
 #include "byte_count.h"
 #include "command.h"
 #include "dump/examine.h"
+#include "html/inspect_page.h"
+#include "output_file.h"
 
 #include <ctype.h>
 #include <getopt.h>
@@ -25,6 +27,7 @@ static const char help[] =
     "  --whole-ram     The dump has all statics and stacks: look for leaks even without --elf.\n"
     "  --blocks        List every block.\n"
     "  --list-missing  Print only the start and end of each range that the dump should have too.\n"
+    "  --html FILE     Also write the result, with pictures, as a page that works offline.\n"
     "  --json          Print the result as JSON.\n"
     "  -h, --help      Print this help.\n"
     "\n"
@@ -39,6 +42,7 @@ typedef struct inspect_options {
     size_t dump_count;
     const char *base;
     const char *program_path;
+    const char *html_path;
     examine_options examine;
     bool lists_blocks;
     bool lists_missing;
@@ -64,19 +68,16 @@ static bool parse_wanted(const char *program, const char *text, examine_options 
 static bool parse_options(int argc, char **argv, inspect_options *options)
 {
     static const struct option known[] = {
-        {"base", required_argument, NULL, 'b'},
-        {"elf", required_argument, NULL, 'e'},
-        {"wanted", required_argument, NULL, 'w'},
-        {"whole-ram", no_argument, NULL, 'r'},
-        {"blocks", no_argument, NULL, 'l'},
-        {"list-missing", no_argument, NULL, 'm'},
-        {"json", no_argument, NULL, 'j'},
-        {"help", no_argument, NULL, 'h'},
-        {NULL, 0, NULL, 0},
+        {"base", required_argument, NULL, 'b'},   {"elf", required_argument, NULL, 'e'},
+        {"wanted", required_argument, NULL, 'w'}, {"whole-ram", no_argument, NULL, 'r'},
+        {"blocks", no_argument, NULL, 'l'},       {"list-missing", no_argument, NULL, 'm'},
+        {"html", required_argument, NULL, 'p'},   {"json", no_argument, NULL, 'j'},
+        {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0},
     };
     for (int option = 0; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         options->base = option == 'b' ? optarg : options->base;
         options->program_path = option == 'e' ? optarg : options->program_path;
+        options->html_path = option == 'p' ? optarg : options->html_path;
         options->examine.is_whole_ram |= option == 'r';
         options->lists_blocks |= option == 'l';
         options->lists_missing |= option == 'm';
@@ -148,11 +149,27 @@ static command_status list_missing(const dump_findings *findings)
     return COMMAND_YES;
 }
 
+/// The dumps' names have lost their addresses by now.
+static bool write_page(const char *program, const inspect_options *options,
+                       const dump_findings *findings)
+{
+    for (size_t i = 0; i < options->dump_count; i++) {
+        if (!output_file_spares(program, options->html_path, options->dumps[i])) {
+            return false;
+        }
+    }
+    return output_file_spares(program, options->html_path, options->program_path) &&
+           html_write_inspect(program, options->html_path, options->dumps[0], findings);
+}
+
 static command_status report(const char *program, const inspect_options *options,
                              const dump_findings *findings)
 {
     if (options->lists_missing) {
         return list_missing(findings);
+    }
+    if (options->html_path != NULL && !write_page(program, options, findings)) {
+        return COMMAND_ERROR;
     }
     if (!options->json) {
         report_inspect_text(stdout, findings, options->lists_blocks);

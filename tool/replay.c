@@ -1,5 +1,6 @@
 /// `allot replay`: does this trace fit in this heap?
 #include "engine/replay.h"
+#include "call_sites.h"
 #include "command.h"
 #include "html/replay_page.h"
 #include "output_file.h"
@@ -21,6 +22,7 @@ static const char help[] =
     "frees.\n"
     "  --heap SIZE       The allocator's memory: 98304, 0x18000, 96K or 1.5M (K is 1024).\n" //
     SUBJECT_ALLOCATOR_HELP SUBJECT_TARGET_HELP                                               //
+    "  --elf PROGRAM     Show call sites as function and line.\n"
     "  --html FILE       Also write the result, with pictures, as a page that works offline.\n"
     "  --json            Print the result as JSON.\n"
     "  -h, --help        Print this help.\n"
@@ -33,6 +35,7 @@ static const char help[] =
 typedef struct replay_options {
     subject_options subject;
     size_t heap_bytes;
+    const char *elf_path;
     const char *html_path;
     bool json;
     bool help;
@@ -45,6 +48,7 @@ static bool parse_options(int argc, char **argv, replay_options *options)
         {"heap", required_argument, NULL, 's'},
         SUBJECT_ALLOCATOR_OPTION,
         SUBJECT_OPTIONS,
+        {"elf", required_argument, NULL, 'e'},
         {"html", required_argument, NULL, 'w'},
         {"json", no_argument, NULL, 'j'},
         {"help", no_argument, NULL, 'h'},
@@ -55,6 +59,9 @@ static bool parse_options(int argc, char **argv, replay_options *options)
         switch (option) {
         case 's':
             size = optarg;
+            break;
+        case 'e':
+            options->elf_path = optarg;
             break;
         case 'w':
             options->html_path = optarg;
@@ -121,10 +128,13 @@ static command_status run(int argc, char **argv)
     subject loaded;
     if (!output_file_spares(argv[0], options.html_path, argv[optind]) ||
         !output_file_spares(argv[0], options.html_path, options.subject.plan_path) ||
+        !output_file_spares(argv[0], options.html_path, options.elf_path) ||
         !subject_load(argv[0], &options.subject, argv + optind, 1, &loaded)) {
         return COMMAND_ERROR;
     }
-    const command_status status = replay(argv[0], &options, &loaded);
+    const command_status status = call_sites_name(options.elf_path, loaded.logs)
+                                      ? replay(argv[0], &options, &loaded)
+                                      : COMMAND_ERROR;
     subject_release(&loaded);
     return status;
 }

@@ -46,8 +46,9 @@ endforeach()
 
 # Not sanitized, since glibc's own malloc has to serve it.
 add_executable(mtraced mtraced.c)
-target_compile_definitions(test_tool_logs PRIVATE "MTRACED_PROGRAM=\"$<TARGET_FILE:mtraced>\"")
-add_dependencies(test_tool_logs mtraced)
+target_compile_options(mtraced PRIVATE -g)
+target_compile_definitions(tool_test_support PRIVATE "MTRACED_PROGRAM=\"$<TARGET_FILE:mtraced>\"")
+add_dependencies(tool_test_support mtraced)
 
 target_link_libraries(tool_parts PUBLIC allot_html_template)
 target_sources(test_tool_report PRIVATE browser.c)

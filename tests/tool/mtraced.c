@@ -17,7 +17,8 @@ int main(void)
     blocks[3] = malloc(sizes[1]);
     blocks[3] = realloc(blocks[1], sizes[1]);
     free(blocks[0]);
-    free(blocks[1]); // NOLINT(clang-analyzer-unix.Malloc): the realloc above always fails.
+    free(blocks[1]);      // NOLINT(clang-analyzer-unix.Malloc): the realloc above always fails.
+#line 100 "<img src=x>.c" // A name that a page has to keep as text.
     blocks[0] = calloc(3, 7);
     muntrace();
     return 0;

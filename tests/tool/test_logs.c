@@ -166,10 +166,7 @@ static void dropped_messages_and_resets_explain_a_live_id(void **state)
 static void what_this_computers_mtrace_writes_is_read(void **state)
 {
     (void)state;
-    static const char log_setting[] = "MALLOC_TRACE=" TRACE_PATH;
-    const outcome result =
-        RUN("/usr/bin/env", "LD_PRELOAD=libc_malloc_debug.so.0", log_setting, MTRACED_PROGRAM);
-    assert_answer(result, 0, "");
+    write_mtrace_log();
     trace_log trace = read_path(TRACE_PATH);
     assert_int_equal(trace.event_count, 5);
     assert_event(&trace.events[0], TRACE_ALLOC, 0, 100);

@@ -3,6 +3,9 @@
 #include "html/map.h"
 #include "html/occupancy.h"
 #include "html/timeline.h"
+#include "traces.h"
+
+#include <allot/heap.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +32,23 @@ static void write_page(const char *page, const char *trace, const char *heap, in
         status, "fit");
 }
 
+/// A heap in which 1,500 bytes are refused with more than that free. Then it is overrun, if asked.
+static void write_dump(bool is_overrun)
+{
+    static _Alignas(64) unsigned char memory[4096];
+    memset(memory, 0, sizeof memory);
+    allot_heap *heap = allot_heap_init(memory, sizeof memory);
+    void *first = allot_heap_alloc(heap, 1004);
+    void *divider = allot_heap_alloc(heap, 20);
+    void *second = allot_heap_alloc(heap, 1004);
+    assert_non_null(allot_heap_alloc(heap, 1500));
+    allot_heap_free(heap, first);
+    allot_heap_free(heap, second);
+    assert_null(allot_heap_alloc(heap, 1500));
+    memset(divider, '<', is_overrun ? 28 : 20);
+    write_file("ram.bin", (const char *)memory, sizeof memory);
+}
+
 /// The browser is slow to start, so it sees every page at once.
 static int browse_all(void **state)
 {
@@ -45,8 +65,18 @@ static int browse_all(void **state)
     write_file(odd_name, odd_sites, sizeof odd_sites - 1);
     write_page("odd.html", odd_name, "8K", 0);
 
+    const char *program = write_mtrace_log();
+    assert_answer(RUN(ALLOT_TOOL, "compare", TRACE_PATH, "--elf", program, "--html", "elf.html"), 0,
+                  "heap_4");
+
+    write_dump(false);
+    assert_answer(RUN(ALLOT_TOOL, "inspect", "ram.bin", "--whole-ram", "--html", "dump.html"), 1,
+                  "fragmented");
+    write_dump(true);
+    assert_answer(RUN(ALLOT_TOOL, "inspect", "ram.bin", "--html", "corrupt.html"), 1, "corrupt");
+
     static const char *const pages[] = {"fails.html", "fits.html", "at-once.html", "compare.html",
-                                        "odd.html"};
+                                        "odd.html",   "elf.html",  "dump.html",    "corrupt.html"};
     *state = browse(pages, COUNT_OF(pages));
     return 0;
 }
@@ -135,6 +165,39 @@ static void names_stay_text(void **state)
                  "&lt;!--&lt;script&gt;\"'\\ 1 8", "caf\\xe9 1 8", "café 1 8");
 }
 
+static void a_dump_is_shown_with_what_is_in_the_way_and_what_is_lost(void **state)
+{
+    ASSERT_SHOWS(state, "dump.html", "Fragmented The heap at 0x",
+                 "A request for 1,500 bytes failed",
+                 "Total 4,096 bytes Used 1,528 bytes, in 2 blocks", "Largest hole 1,004 bytes",
+                 "A block of 20 bytes, in the way", "A block of 1,500 bytes, unreachable",
+                 "≤ 1 KiB 2 66.7%", "Nothing points to 1,520 bytes in 2 blocks");
+}
+
+static void a_corrupt_dump_is_shown_with_its_damage_and_its_culprit(void **state)
+{
+    ASSERT_SHOWS(state, "corrupt.html", "Corrupt The heap at 0x", "(\"&lt;&lt;&lt;&lt;",
+                 "The ring is at 0x", "A block of 20 bytes, likely culprit",
+                 "Leaks were not looked for");
+}
+
+static void an_elf_file_gives_call_sites_their_function_and_line(void **state)
+{
+    ASSERT_SHOWS(state, "elf.html", "main (mtraced.c:16) 1 5,000",
+                 "main (&lt;img src=x&gt;.c:100) 1 21");
+
+    const char *program = write_mtrace_log();
+    assert_answer(RUN(ALLOT_TOOL, "replay", TRACE_PATH, "--heap=2K", "--elf", program), 1,
+                  "The call is from main (mtraced.c:16).");
+    assert_answer(RUN(ALLOT_TOOL, "replay", TRACE_PATH, "--heap=2K", "--elf", program, "--json"), 1,
+                  "\"site\": \"main (mtraced.c:16)\"");
+    assert_error(RUN(ALLOT_TOOL, "replay", TRACE_PATH, "--heap=2K", "--elf", TRACE_PATH), "ELF");
+
+    write_trace("a 1 8 site=0x7fff00000000\n");
+    assert_contains(RUN(ALLOT_TOOL, "replay", TRACE_PATH, "--heap=2K", "--elf", program).err,
+                    "no call site of input.trace lies in this program");
+}
+
 static void a_long_trace_gives_a_small_page_that_misses_no_spike(void **state)
 {
     (void)state;
@@ -180,6 +243,7 @@ static void a_page_never_replaces_an_input(void **state)
     assert_error(RUN(ALLOT_TOOL, "compare", TRACE_PATH, "--html", "link.html"), "is an input");
     const char *const argv[] = {ALLOT_TOOL, "replay", "-", "--heap=8K", "--html", TRACE_PATH, NULL};
     assert_error(run_redirected(TRACE_PATH, "out.txt", argv), "is an input");
+    assert_error(RUN(ALLOT_TOOL, "inspect", "ram.bin", "--html", "./ram.bin"), "is an input");
 
     char *text = read_whole(TRACE_PATH);
     assert_string_equal(text, fragmented_with_sites);
@@ -209,6 +273,9 @@ int main(void)
         cmocka_unit_test(a_failure_of_the_first_event_has_a_page),
         cmocka_unit_test(compare_shows_each_allocator_with_its_picture),
         cmocka_unit_test(names_stay_text),
+        cmocka_unit_test(a_dump_is_shown_with_what_is_in_the_way_and_what_is_lost),
+        cmocka_unit_test(a_corrupt_dump_is_shown_with_its_damage_and_its_culprit),
+        cmocka_unit_test(an_elf_file_gives_call_sites_their_function_and_line),
         cmocka_unit_test(a_long_trace_gives_a_small_page_that_misses_no_spike),
         cmocka_unit_test(a_page_never_replaces_an_input),
         cmocka_unit_test(a_page_that_cannot_be_written_whole_leaves_the_old_one),

@@ -18,6 +18,14 @@ trace_log read_text(const char *text)
     return read_path(TRACE_PATH);
 }
 
+const char *write_mtrace_log(void)
+{
+    static const char setting[] = "MALLOC_TRACE=" TRACE_PATH;
+    assert_answer(
+        RUN("/usr/bin/env", "LD_PRELOAD=libc_malloc_debug.so.0", setting, MTRACED_PROGRAM), 0, "");
+    return MTRACED_PROGRAM;
+}
+
 void assert_event(const trace_event *event, trace_kind kind, unsigned slot, uint32_t bytes)
 {
     assert_int_equal(event->kind, kind);

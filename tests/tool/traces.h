@@ -9,6 +9,9 @@
 trace_log read_path(const char *path);
 trace_log read_text(const char *text);
 
+/// Runs mtraced.c, with its log going to TRACE_PATH. Returns the program's path.
+const char *write_mtrace_log(void);
+
 void assert_event(const trace_event *event, trace_kind kind, unsigned slot, uint32_t bytes);
 void assert_caveat(const trace_log *trace, trace_caveat_kind kind, uint64_t count, uint32_t line);
 

@@ -56,6 +56,9 @@ const exactBytes = (bytes) => counted(bytes, 'byte');
 /** @type {(share: number) => string} */
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 
+/** @type {(owner: number) => string} */
+const ownerName = (owner) => (owner === 0 ? 'Nobody' : `Owner ${owner}`);
+
 /** @type {(text: string) => string} */
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

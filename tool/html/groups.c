@@ -8,6 +8,18 @@ enum {
     TOP_COUNT = 12, ///< For each measure.
 };
 
+typedef struct html_sum {
+    uint64_t blocks;
+    uint64_t bytes;
+} html_sum;
+
+typedef struct html_group {
+    uint64_t key;
+    html_sum sums[HTML_MEASURES];
+    uint32_t first_leak_line;
+    uint32_t last_leak_line;
+} html_group;
+
 static html_group *group_of(html_groups *groups, uint64_t key)
 {
     id_entry *entry = id_map_find(&groups->indices, key);
@@ -29,8 +41,7 @@ static html_group *group_of(html_groups *groups, uint64_t key)
     return &groups->each[index];
 }
 
-void html_groups_add(html_groups *groups, uint64_t key, html_measure measure, uint64_t bytes,
-                     uint32_t line)
+static void add(html_groups *groups, uint64_t key, html_measure measure, html_member block)
 {
     html_group *group = group_of(groups, key);
     if (group == NULL) {
@@ -38,14 +49,21 @@ void html_groups_add(html_groups *groups, uint64_t key, html_measure measure, ui
         return;
     }
     html_sum *sum = &group->sums[measure];
-    if (measure == HTML_LEAKED && (sum->blocks == 0 || line < group->first_leak_line)) {
-        group->first_leak_line = line;
+    if (measure == HTML_LEAKED && (sum->blocks == 0 || block.line < group->first_leak_line)) {
+        group->first_leak_line = block.line;
     }
-    if (measure == HTML_LEAKED && line > group->last_leak_line) {
-        group->last_leak_line = line;
+    if (measure == HTML_LEAKED && block.line > group->last_leak_line) {
+        group->last_leak_line = block.line;
     }
     sum->blocks++;
-    sum->bytes += bytes;
+    sum->bytes += block.bytes;
+}
+
+void html_groupings_add(html_groupings *groupings, html_measure measure, html_member block)
+{
+    add(&groupings->sizes, block.bytes, measure, block);
+    add(&groupings->sites, block.site, measure, block);
+    add(&groupings->owners, block.owner, measure, block);
 }
 
 /// Requests rank by their number, and the others by their bytes. 0 for a group that has none.
@@ -95,7 +113,8 @@ static json_t *ranking(const html_groups *groups, html_measure measure, html_sit
     return if_complete(list, complete);
 }
 
-json_t *html_groups_finish(html_groups *groups, html_sites *sites)
+/// Keys are sites if `sites` is not NULL.
+static json_t *finish(html_groups *groups, html_sites *sites)
 {
     json_t *all =
         json_pack("{s:o, s:o, s:o}", "requests", ranking(groups, HTML_REQUESTS, sites), "live",
@@ -103,4 +122,12 @@ json_t *html_groups_finish(html_groups *groups, html_sites *sites)
     free(groups->each);
     id_map_release(&groups->indices);
     return if_complete(all, !groups->lacks_memory);
+}
+
+bool html_groupings_finish(html_groupings *groupings, json_t *object, html_sites *sites)
+{
+    bool complete = set(object, "sizes", finish(&groupings->sizes, NULL));
+    complete &= set(object, "sites", finish(&groupings->sites, sites));
+    complete &= set(object, "owners", finish(&groupings->owners, NULL));
+    return complete;
 }

@@ -11,32 +11,32 @@ typedef enum html_measure {
     HTML_MEASURES,
 } html_measure;
 
-typedef struct html_sum {
-    uint64_t blocks;
-    uint64_t bytes;
-} html_sum;
-
-typedef struct html_group {
-    uint64_t key;
-    html_sum sums[HTML_MEASURES];
-    uint32_t first_leak_line;
-    uint32_t last_leak_line;
-} html_group;
-
-/// Starts as all zero.
 typedef struct html_groups {
-    html_group *each;
+    struct html_group *each;
     size_t capacity;
     id_map indices;
     bool lacks_memory;
 } html_groups;
 
-/// Counts a block of `bytes` from `line`, which may be 0.
-void html_groups_add(html_groups *groups, uint64_t key, html_measure measure, uint64_t bytes,
-                     uint32_t line);
+/// Starts as all zero.
+typedef struct html_groupings {
+    html_groups sizes;
+    html_groups sites;
+    html_groups owners;
+} html_groupings;
 
-/// A Groups, as profile.js has it. Keys are sites if `sites` is not NULL. Releases `groups`. NULL
-/// if memory runs out, or ran out before.
-json_t *html_groups_finish(html_groups *groups, html_sites *sites);
+/// A block. The site, owner and line are 0 if not known.
+typedef struct html_member {
+    uint64_t bytes;
+    uint64_t site;
+    uint8_t owner;
+    uint32_t line;
+} html_member;
+
+void html_groupings_add(html_groupings *groupings, html_measure measure, html_member block);
+
+/// Gives `object` its "sizes", "sites" and "owners", each a Groups as profile.js has it. Releases
+/// `groupings`. False if memory runs out, or ran out before.
+bool html_groupings_finish(html_groupings *groupings, json_t *object, html_sites *sites);
 
 #endif

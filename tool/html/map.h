@@ -10,10 +10,13 @@
 /// In rising order of concern. map.js has a name for each.
 typedef enum html_block_state {
     HTML_BLOCK_LIVE,
+    HTML_BLOCK_HOST, ///< Another allocator uses it.
+    HTML_BLOCK_QUARANTINED,
     HTML_BLOCK_NEVER_FREED,
     HTML_BLOCK_UNREACHABLE,
     HTML_BLOCK_DIVIDING, ///< It keeps holes apart that together would serve the failed request.
-    HTML_BLOCK_DAMAGED,
+    HTML_BLOCK_UNREADABLE,
+    HTML_BLOCK_CULPRIT,
 } html_block_state;
 
 /// The site, line and owner are 0 if not known.

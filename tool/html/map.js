@@ -5,7 +5,7 @@
  * the call site or -1, line or 0, owner, and index into BLOCK_STATES.
  * @typedef {[number, number, number, number, number, number, number, number]} PackedSpan
  */
-/** @typedef {{address: ?string, bytes: number, spans: PackedSpan[]}} MemoryMap */
+/** @typedef {{address: ?string, bytes: number, spans: PackedSpan[], damage?: number}} MemoryMap */
 /**
  * @typedef {{offset: number, bytes: number, blocks: number, requested: number, site?: string,
  *     line: number, owner: number, state: number}} Span
@@ -15,11 +15,15 @@
 /** @type {Key[]} */
 const BLOCK_STATES = [
   {colour: 'c0', label: 'Live'},
+  {colour: 'c4', label: 'Used by another allocator'},
+  {colour: 'c5', label: 'In quarantine'},
   {colour: 'c1', label: 'Never freed'},
   {colour: 'c1', label: 'Unreachable'},
-  {colour: 'c3', label: 'Keeps holes apart'},
-  {colour: 'bad', label: 'Damaged'},
+  {colour: 'c3', label: 'In the way'},
+  {colour: 'rest', label: 'Unreadable'},
+  {colour: 'bad', label: 'Likely culprit'},
 ];
+const FIRST_FINDING = BLOCK_STATES.findIndex(({label}) => label === 'Unreachable');
 const MAP_COLOURS = 6;
 const MAP_MOST_ROWS = 24;
 const MAP_ROW_PIXELS = 17;
@@ -65,10 +69,10 @@ function colouringsOf(spans) {
   const byState = spans.some((span) => span.state > 0) ?
       [{name: 'state', keyOf: (/** @type {Span} */ span) => BLOCK_STATES[span.state]}] : [];
   const bySite = rankedColouring('call site', spans, (span) => span.site ?? 'Unknown');
-  const hasFinding = spans.some((span) => span.state > 1);
+  const hasFinding = spans.some((span) => span.state >= FIRST_FINDING);
   return [
     ...(hasFinding ? [...byState, ...bySite] : [...bySite, ...byState]),
-    ...rankedColouring('owner', spans, (span) => `Owner ${span.owner}`),
+    ...rankedColouring('owner', spans, (span) => ownerName(span.owner)),
     {name: 'size', keyOf: sizeKey},
   ];
 }
@@ -205,7 +209,14 @@ function memoryMap(map, sites, lineNoun) {
     'aria-label': 'Map of the blocks. The arrow keys move between them.'}, []);
   frame.style.marginLeft = `${Math.max(68, 7 * addressAt(map, map.bytes).length + 10)}px`;
 
+  if (map.damage !== undefined) {
+    const left = 100 * (map.damage % rowBytes) / rowBytes;
+    const top = MAP_ROW_PIXELS * (Math.floor(map.damage / rowBytes) + 0.5);
+    frame.append(html('span', {class: 'damage', style: `left: ${left}%; top: ${top}px`}));
+  }
+
   const caption = html('p', {'class': 'picked-text', 'aria-live': 'polite'},
+      map.damage !== undefined && `The ring is at ${addressAt(map, map.damage)}, the first inconsistency. `,
       `A row is ${roundBytes(rowBytes)}. Point at a block, or focus the map and use the arrow keys.`);
   listenForPicks(frame, spans, {rowBytes, rows}, (span) => {
     outline.setAttribute('d', wrappedPath(rowBytes, span.offset, span.bytes));

@@ -82,12 +82,17 @@ static const char *write_up_to(FILE *out, const char *from, const char *marker)
     return found + strlen(marker);
 }
 
-static bool complete_data(const html_page *page)
+static json_t *result_of(const html_page *page)
 {
     char *json = capture(page->write_json, page->result);
     json_t *result = json == NULL ? NULL : json_loads(json, 0, NULL);
     free(json);
-    return set(page->data, "result", result) &&
+    return result;
+}
+
+static bool complete_data(const html_page *page)
+{
+    return (page->write_json == NULL || set(page->data, "result", result_of(page))) &&
            set(page->data, "command", json_string(page->command)) &&
            set(page->data, "subject", html_string(page->subject));
 }

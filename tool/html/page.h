@@ -12,9 +12,9 @@ typedef struct html_page {
     const char *command; ///< "replay"
     const char *subject; ///< The name of the trace or the dump.
     output_writer *write_text;
-    output_writer *write_json;
-    const void *result; ///< For those two.
-    json_t *data;       ///< An object, or NULL if memory ran out.
+    output_writer *write_json; ///< NULL if the scripts need only `data`.
+    const void *result;        ///< For those two.
+    json_t *data;              ///< An object, or NULL if memory ran out.
 } html_page;
 
 /// Releases `page->data`. On failure prints the cause, and leaves any file at `path` as it was.

@@ -1,14 +1,9 @@
 #include "html/profile.h"
 
 #include "html/groups.h"
-#include "report/json.h"
+#include "html/histogram.h"
 
 #include <stdlib.h>
-
-/// Class N holds the numbers above 2 to the N-1, up to 2 to the N.
-enum {
-    CLASSES = 33
-};
 
 /// Each is the index of an event plus one, and 0 while the slot is vacant.
 typedef struct block_history {
@@ -19,30 +14,18 @@ typedef struct block_history {
 typedef struct profiler {
     const trace_log *trace;
     block_history *blocks;
-    html_groups sizes;
-    html_groups sites;
-    html_groups owners;
-    uint64_t size_classes[CLASSES];
-    uint64_t lifetime_classes[CLASSES];
+    html_groupings groupings;
+    html_histogram sizes;
+    html_histogram lifetimes;
 } profiler;
-
-static size_t class_of(uint32_t number)
-{
-    return number <= 1 ? 0 : 32 - (size_t)__builtin_clz(number - 1);
-}
 
 static void count_block(profiler *self, size_t event, html_measure measure)
 {
     const trace_log *trace = self->trace;
-    const uint32_t bytes = trace->events[event].bytes;
-    const uint32_t line = measure == HTML_LEAKED ? trace->origins[event].line : 0;
-    html_groups_add(&self->sizes, bytes, measure, bytes, line);
-    if (trace->sites != NULL) {
-        html_groups_add(&self->sites, trace->sites[event], measure, bytes, line);
-    }
-    if (trace->owners != NULL) {
-        html_groups_add(&self->owners, trace->owners[event], measure, bytes, line);
-    }
+    const trace_detail detail = trace_detail_of(trace, event);
+    const html_member block = {trace->events[event].bytes, detail.site, detail.owner,
+                               trace->origins[event].line};
+    html_groupings_add(&self->groupings, measure, block);
 }
 
 static void count_live_blocks(profiler *self, html_measure measure)
@@ -61,24 +44,14 @@ static void follow(profiler *self, size_t first, size_t end)
         block_history *block = &self->blocks[event.slot];
         const uint32_t number = (uint32_t)i + 1;
         if (event.kind == TRACE_FREE) {
-            self->lifetime_classes[class_of(number - block->allocated)]++;
+            html_histogram_add(&self->lifetimes, number - block->allocated);
             *block = (block_history){0};
             continue;
         }
         *block = (block_history){event.kind == TRACE_ALLOC ? number : block->allocated, number};
-        self->size_classes[class_of(event.bytes)]++;
+        html_histogram_add(&self->sizes, event.bytes);
         count_block(self, i, HTML_REQUESTS);
     }
-}
-
-static json_t *histogram(const uint64_t classes[CLASSES])
-{
-    json_t *counts = json_array();
-    bool complete = true;
-    for (size_t i = 0; i < CLASSES && complete; i++) {
-        complete = json_array_append_new(counts, json_integer((json_int_t)classes[i])) == 0;
-    }
-    return if_complete(counts, complete);
 }
 
 json_t *html_profile(const trace_log *trace, size_t live_after, html_sites *sites)
@@ -92,9 +65,7 @@ json_t *html_profile(const trace_log *trace, size_t live_after, html_sites *site
     follow(&self, live_after, trace->event_count);
     count_live_blocks(&self, HTML_LEAKED);
     free(self.blocks);
-    return json_pack("{s:o, s:o, s:o, s:o, s:o}", "size_classes", histogram(self.size_classes),
-                     "lifetime_classes", histogram(self.lifetime_classes), "sizes",
-                     html_groups_finish(&self.sizes, NULL), "sites",
-                     html_groups_finish(&self.sites, sites), "owners",
-                     html_groups_finish(&self.owners, NULL));
+    json_t *profile = json_pack("{s:o, s:o}", "size_classes", html_histogram_json(&self.sizes),
+                                "lifetime_classes", html_histogram_json(&self.lifetimes));
+    return if_complete(profile, html_groupings_finish(&self.groupings, profile, sites));
 }

@@ -26,8 +26,7 @@ function groupingsOf(profile, sites) {
     size: {title: 'Size', groups: profile.sizes, name: exactBytes},
     site: ifKnown({title: 'Call site', groups: profile.sites,
       name: (key) => html('code', {}, sites[key] ?? 'unknown')}, -1),
-    owner: ifKnown({title: 'Owner', groups: profile.owners,
-      name: (key) => (key === 0 ? 'Nobody' : `Owner ${key}`)}, 0),
+    owner: ifKnown({title: 'Owner', groups: profile.owners, name: ownerName}, 0),
   };
 }
 

@@ -8,7 +8,7 @@ static json_t *name_site(uint64_t site, const void *context)
 {
     const trace_log *trace = context;
     const char *name = trace_site_name(trace, site);
-    return name != NULL ? html_string(name) : html_address(site - trace->target.load_address);
+    return html_string(name != NULL ? name : trace_format_site(trace, site).text);
 }
 
 html_sites html_sites_of_trace(const trace_log *trace)

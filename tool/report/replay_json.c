@@ -40,7 +40,10 @@ static bool describe_failure(json_t *root, const trace_log *trace, const replay_
                                 event->kind == TRACE_REALLOC ? "realloc" : "alloc", "id",
                                 trace_format_id(&trace->origins[result->event]).text,
                                 "requested_bytes", (json_int_t)event->bytes);
-    return set(root, "failure", failure) && describe_moment(failure, trace, result);
+    const uint64_t site = trace_detail_of(trace, result->event).site;
+    return set(root, "failure", failure) &&
+           (site == 0 || set(failure, "site", json_string(trace_format_site(trace, site).text))) &&
+           describe_moment(failure, trace, result);
 }
 
 bool report_replay_json(FILE *out, const trace_log *trace, const replay_result *result)

@@ -107,6 +107,13 @@ static void print_failure(FILE *out, const trace_log *trace, const replay_result
             grouped(trace->event_count).text, is_realloc ? "realloc" : "alloc",
             trace_format_id(origin).text, is_realloc ? "to" : "for",
             counted(event->bytes, "byte").text);
+    const uint64_t site = trace_detail_of(trace, result->event).site;
+    if (site != 0) {
+        fprintf(out, "The call is from %s.\n", trace_format_site(trace, site).text);
+    }
+    if (origin->failed_on_target) {
+        fputs("It failed on the target too.\n", out);
+    }
     if (is_realloc) {
         fprintf(out, "%s\n", result->kind->realloc_note);
     }

@@ -3,18 +3,35 @@
 #include <inttypes.h>
 #include <string.h>
 
-trace_quoted trace_quote(const char *text, size_t length)
+/// Needs room for four times `most_bytes`, and for "...".
+static void escape(char *out, const char *text, size_t length, size_t most_bytes)
 {
-    trace_quoted quoted = {{0}};
-    char *out = quoted.text;
-    for (size_t i = 0; i < length && i < TRACE_MAX_QUOTED_BYTES; i++) {
+    for (size_t i = 0; i < length && i < most_bytes; i++) {
         const unsigned char byte = (unsigned char)text[i];
         out += snprintf(out, sizeof "\\xff", byte >= ' ' && byte <= '~' ? "%c" : "\\x%02x", byte);
     }
-    if (length > TRACE_MAX_QUOTED_BYTES) {
+    if (length > most_bytes) {
         memcpy(out, "...", sizeof "...");
     }
+}
+
+trace_quoted trace_quote(const char *text, size_t length)
+{
+    trace_quoted quoted = {{0}};
+    escape(quoted.text, text, length, TRACE_MAX_QUOTED_BYTES);
     return quoted;
+}
+
+trace_site_text trace_format_site(const trace_log *trace, uint64_t site)
+{
+    trace_site_text result = {{0}};
+    const char *name = trace_site_name(trace, site);
+    if (name == NULL) {
+        snprintf(result.text, sizeof result.text, "0x%" PRIx64, site - trace->target.load_address);
+    } else {
+        escape(result.text, name, strlen(name), sizeof result.text / 4 - 1);
+    }
+    return result;
 }
 
 void trace_print_error(FILE *out, const trace_error *error)

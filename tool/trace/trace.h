@@ -158,4 +158,12 @@ typedef struct trace_id_text {
 /// The ID, in the base in which the file has it.
 trace_id_text trace_format_id(const trace_origin *origin);
 
+typedef struct trace_site_text {
+    char text[1024];
+} trace_site_text;
+
+/// The site's name, with bytes that are not printable ASCII escaped, or else its address in the ELF
+/// file.
+trace_site_text trace_format_site(const trace_log *trace, uint64_t site);
+
 #endif
