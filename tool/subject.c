@@ -59,7 +59,7 @@ bool subject_parse_option(const char *program, int option, subject_options *opti
     case SUBJECT_CHECKS:
         options->has_checks = true;
         options->checks = (uint32_t)number;
-        return expect(is_number && number <= ENGINE_MAX_CHECKS, program, "--checks", "0 or 1");
+        return expect(is_number && number <= ENGINE_MAX_CHECKS, program, "--checks", "0, 1 or 2");
     case SUBJECT_ADDRESS:
         return expect(optarg != NULL && parse_address(optarg, &options->address), program,
                       "--address", "an address such as 0x20000100");

@@ -38,7 +38,7 @@ enum {
 
 #define SUBJECT_TARGET_HELP                                                                        \
     "  --alignment N     The target's ALLOT_ALIGNMENT: 4, 8, 16, 32 or 64.\n"                      \
-    "  --checks N        The target's ALLOT_CHECKS: 0 or 1.\n"                                     \
+    "  --checks N        The target's ALLOT_CHECKS: 0, 1 or 2.\n"                                  \
     "  --address ADDR    Where the heap starts, which matters to aligned requests.\n"              \
     "                    These default to what a recording says, or else to 8, 1 and an\n"         \
     "                    address that suits every request.\n"

@@ -161,6 +161,23 @@ static void the_heap_s_short_cut_changes_no_result(void **state)
     replayer_release(&watched);
 }
 
+static void guards_cost_16_bytes_a_block_and_hold_freed_blocks_back(void **state)
+{
+    (void)state;
+    // The peak lies between the free and the alloc that would take the freed block again.
+    trace_log trace = read_text("a 1 20\na 2 20\nf 1\na 3 500\nf 3\na 4 20\n");
+    size_t offsets[6];
+    replayer runner = {.observe = note_offset, .context = offsets};
+    const allocator_setup setup = {.kind = &heap_kind, .target = {8, 2}};
+    replay_result result;
+    assert_int_equal(replayer_run(&runner, &trace, &setup, 4096, &result), REPLAY_SERVED);
+    assert_int_equal(offsets[1] - offsets[0], 24 + 16);
+    assert_int_equal(offsets[5] - offsets[3], 504 + 16);
+    assert_int_equal(result.snapshot.used_bytes, 24 + 504 + 2 * 16);
+    replayer_release(&runner);
+    trace_release(&trace);
+}
+
 static void a_hole_that_is_too_small_to_align_in_is_named_so(void **state)
 {
     (void)state;
@@ -175,6 +192,7 @@ static void both_sizes_serve_every_trace_and_a_little_less_does_not(void **state
     for (uint32_t seed = 0; seed < 35; seed++) {
         trace_log traces[] = {random_trace(seed, true), random_trace(seed + 100, false)};
         allocator_setup setup = setup_of(allocator_kinds[seed % 7], 4U << seed % 5);
+        setup.target.checks = seed % 3;
         allocator_choose_unit(&setup, traces, 2);
         const trace_group group = {traces, 2};
         const size_advice advice = sizing_advise(&runner, group, &setup, 2);
@@ -340,6 +358,7 @@ int main(void)
         cmocka_unit_test(each_alignment_rounds_as_its_target_does),
         cmocka_unit_test(a_replay_gives_the_library_s_own_addresses),
         cmocka_unit_test(the_heap_s_short_cut_changes_no_result),
+        cmocka_unit_test(guards_cost_16_bytes_a_block_and_hold_freed_blocks_back),
         cmocka_unit_test(a_hole_that_is_too_small_to_align_in_is_named_so),
         cmocka_unit_test(both_sizes_serve_every_trace_and_a_little_less_does_not),
         cmocka_unit_test(a_roomier_size_that_fails_is_not_recommended),

@@ -21,7 +21,7 @@ const allocator_kind heap_kind = {
     {                                                                                              \
         .id = (kind_id), .name = (kind_name), .container = (kind_container),                       \
         .realloc_note = "The block has to move, and stays live while a new one is sought.",        \
-        .min_bytes = (kind_min_bytes), .max_bytes = ALLOT_HEAP_MAX_BYTES, .has_guards = true,      \
+        .min_bytes = (kind_min_bytes), .max_bytes = ALLOT_HEAP_MAX_BYTES,                          \
     }
 
 // A growing slab's state lies in its heap.
@@ -162,5 +162,8 @@ const engine_build *allocator_build(const allocator_setup *setup)
 {
     static const engine_build *const plain[] = {&engine_4_0, &engine_8_0, &engine_16_0,
                                                 &engine_32_0, &engine_64_0};
-    return plain[__builtin_ctz(setup->target.alignment / 4)];
+    static const engine_build *const guarded[] = {&engine_4_2, &engine_8_2, &engine_16_2,
+                                                  &engine_32_2, &engine_64_2};
+    return (allocator_is_guarded(setup) ? guarded
+                                        : plain)[__builtin_ctz(setup->target.alignment / 4)];
 }

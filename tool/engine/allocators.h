@@ -6,7 +6,7 @@
 
 #include <allot/list_heap.h>
 
-#define ENGINE_MAX_CHECKS 1U
+#define ENGINE_MAX_CHECKS 2U
 
 extern const allocator_kind heap_kind, slab_kind, planned_kind, heap_4_kind, best_fit_kind,
     arena_kind, pool_kind, bitmap_kind;
@@ -27,6 +27,11 @@ void allocator_choose_unit(allocator_setup *setup, const trace_log *traces, size
 
 /// The memory of the planned pools on the target. 0 if there are none, or the slab refuses them.
 size_t allocator_pool_bytes(const allocator_setup *setup);
+
+static inline bool allocator_is_guarded(const allocator_setup *setup)
+{
+    return setup->target.checks == 2 && setup->kind->has_guards;
+}
 
 /// The build that places blocks as the target does. Its alignment and check level must be valid.
 const engine_build *allocator_build(const allocator_setup *setup);

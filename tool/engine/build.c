@@ -24,7 +24,7 @@
 #undef ALLOT_WEAK
 #define ALLOT_WEAK
 
-/// A replay's blocks hold nothing, so realloc need not copy them.
+/// A replay's blocks hold nothing, so realloc need not copy them, unless with their guards.
 ALLOT_INLINE void *skip_copy(void *to, const void *from, size_t bytes)
 {
     (void)from;

@@ -31,7 +31,8 @@ typedef struct opened_allocator {
     allot_allocator holes; ///< Whose free blocks can serve any size: the same, or a slab's heap.
     /// Runs the events from `first` up to `end`. Returns the index of the one that fails, or `end`.
     size_t (*run)(allot_allocator calls, engine_run *run, size_t first, size_t end);
-    /// The most that an alloc would get from `holes`. NULL if that is what the largest holds.
+    /// The most that an alloc would get from `holes`. NULL if that is what the largest holds. With
+    /// guards it empties the quarantine, which changes where later blocks go.
     size_t (*largest_request)(allot_allocator holes);
     /// As allot_walk, but it may leave out the used blocks.
     bool (*walk_holes)(allot_allocator holes, allot_visitor *visit, void *context);
@@ -54,5 +55,6 @@ typedef struct engine_build {
 
 /// Named for the alignment and the check level.
 extern const engine_build engine_4_0, engine_8_0, engine_16_0, engine_32_0, engine_64_0;
+extern const engine_build engine_4_2, engine_8_2, engine_16_2, engine_32_2, engine_64_2;
 
 #endif

@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct session {
-    replayer *owner;
+    const replayer *owner;
     const allocator_setup *setup;
     engine_memory memory;
     opened_allocator allocator;
@@ -129,11 +129,13 @@ static replay_snapshot take_snapshot(const session *now)
                 now->owner->sums_usable_bytes ? usable_bytes_of(now, block) : 0;
         }
     }
+    const bool has_largest = now->allocator.largest_request != NULL;
+    snapshot.largest_request_bytes = has_largest ? now->allocator.largest_request(holes) : 0;
     now->allocator.walk_holes(holes, now->setup->kind == &pool_kind ? count_pool_holes : count_hole,
                               &snapshot);
-    snapshot.largest_request_bytes = now->allocator.largest_request != NULL
-                                         ? now->allocator.largest_request(holes)
-                                         : snapshot.largest_hole_bytes;
+    if (!has_largest) {
+        snapshot.largest_request_bytes = snapshot.largest_hole_bytes;
+    }
 
     // An arena's hole begins with the next block's padding, and the heap's slivers serve no
     // request.
@@ -164,31 +166,59 @@ static replay_verdict diagnose(const session *now, const replay_snapshot *snapsh
                : REPLAY_FRAGMENTED;
 }
 
+/// The session's allocator may refuse its memory.
+static session begin(const replayer *owner, const trace_log *trace, const allocator_setup *setup,
+                     engine_memory memory)
+{
+    memset(owner->blocks, 0, trace->slot_count * sizeof *owner->blocks);
+    return (session){
+        .owner = owner,
+        .setup = setup,
+        .memory = memory,
+        .allocator = allocator_build(setup)->open(setup, memory),
+        .run = {.trace = trace, .blocks = owner->blocks},
+    };
+}
+
+/// Replays the trace again up to its peak, unobserved, in the memory of a session that is over.
+static replay_snapshot revisit_peak(const session *past)
+{
+    replayer quiet = *past->owner;
+    quiet.observe = NULL;
+    session again = begin(&quiet, past->run.trace, past->setup, past->memory);
+    run_until(&again, past->run.trace->peak_event + 1);
+    return take_snapshot(&again);
+}
+
 /// `result` comes as it would be for an allocator with nothing free.
 static replay_status run_and_describe(session *now, replay_result *result)
 {
     const trace_log *const trace = now->run.trace;
     const size_t room_bytes = allot_stats_of(now->allocator.calls).free_bytes;
+    // A snapshot empties the quarantine, so with guards no event may follow one.
+    const bool may_pause = !allocator_is_guarded(now->setup);
 
     // The reader has found the peak already, so no event pays for watching for it.
     replay_status status = run_until(now, trace->peak_event + 1);
-    if (status == REPLAY_SERVED) {
-        result->verdict = REPLAY_FITS;
-        result->event = trace->peak_event;
+    if (status == REPLAY_SERVED && may_pause) {
         result->snapshot = take_snapshot(now);
-        status = run_until(now, trace->event_count);
     }
-    if (status == REPLAY_REFUSED) {
-        result->event = now->next;
-        result->snapshot = take_snapshot(now);
-        result->verdict = diagnose(now, &result->snapshot);
-    }
+    status = status == REPLAY_SERVED ? run_until(now, trace->event_count) : status;
 
     result->overhead_bytes -= room_bytes;
     result->lowest_free_bytes = allot_stats_of(now->allocator.calls).lowest_free_bytes;
     result->peak_used_bytes = room_bytes - result->lowest_free_bytes;
     result->refused_zeros = now->run.refused_zeros;
     result->longest_search = now->run.longest_search;
+    if (status == REPLAY_SERVED) {
+        result->verdict = REPLAY_FITS;
+        result->event = trace->peak_event;
+        result->snapshot = may_pause ? result->snapshot : revisit_peak(now);
+    } else if (status == REPLAY_REFUSED) {
+        result->event = now->next;
+        result->snapshot = take_snapshot(now);
+        result->verdict = diagnose(now, &result->snapshot);
+    }
     return status;
 }
 
@@ -222,17 +252,9 @@ replay_status replayer_run(replayer *self, const trace_log *trace, const allocat
                  trace->slot_count)) {
         return REPLAY_NO_HOST_MEMORY;
     }
-    memset(self->blocks, 0, trace->slot_count * sizeof *self->blocks);
     unsigned char *const lowest = self->memory + LEAD_BYTES;
     const size_t shift = (replay_address(trace, setup) - (uintptr_t)lowest) % modulus;
-    const engine_memory memory = {.start = lowest + shift, .bytes = heap_bytes};
-    session now = {
-        .owner = self,
-        .setup = setup,
-        .memory = memory,
-        .allocator = allocator_build(setup)->open(setup, memory),
-        .run = {.trace = trace, .blocks = self->blocks},
-    };
+    session now = begin(self, trace, setup, (engine_memory){lowest + shift, heap_bytes});
 
     if (result != NULL) {
         *result = (replay_result){

@@ -83,7 +83,8 @@ typedef enum replay_status {
 /// `heap_bytes` must be within the limits of the kind. Fills in `result`, unless that is NULL, if
 /// the trace is served or refused.
 ///
-/// Time: the allocator's own for each event, and for a result at most two walks.
+/// Time: the allocator's own for each event, and for a result at most two walks. With guards, a
+/// result runs the events up to the peak twice.
 replay_status replayer_run(replayer *self, const trace_log *trace, const allocator_setup *setup,
                            size_t heap_bytes, replay_result *result);
 

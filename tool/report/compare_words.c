@@ -33,6 +33,9 @@ compare_words compare_note(const comparison *result, const comparison_row *row)
         say(&note, "%swith %s of %s", note.text[0] == '\0' ? "" : ", ",
             kind == &pool_kind ? "blocks" : "units", counted(row->setup.unit_bytes, "byte").text);
     }
+    if (row->setup.target.checks == 2 && !kind->has_guards) {
+        say(&note, "%swithout guards", note.text[0] == '\0' ? "" : ", ");
+    }
     return note;
 }
 
@@ -58,7 +61,8 @@ static const comparison_row *leanest(const comparison *result)
     for (const comparison_row *row = result->rows; row != result->rows + COMPARISON_ROWS; row++) {
         const allocator_kind *const kind = row->setup.kind;
         if (row->status == REPLAY_SERVED && row->ram_bytes < best->ram_bytes && !kind->searches &&
-            kind != &bitmap_kind) {
+            kind != &bitmap_kind &&
+            allocator_is_guarded(&row->setup) == allocator_is_guarded(&best->setup)) {
             best = row;
         }
     }

@@ -125,6 +125,15 @@ static void describe_address(flow *text, trace_group traces, const allocator_set
     flow_words(text, words);
 }
 
+static const char *guards_of(const allocator_setup *setup)
+{
+    if (setup->target.checks != 2) {
+        return "";
+    }
+    return setup->kind->has_guards ? " (with the default quarantine and owners)"
+                                   : " (but this allocator has no guards)";
+}
+
 /// Whether the trace stops within a hundredth of its length after its peak.
 static bool ends_at_its_peak(const trace_log *trace)
 {
@@ -144,8 +153,8 @@ void report_scope_text(FILE *out, trace_group traces, const allocator_setup *set
     snprintf(words, sizeof words,
              "This holds for %s only: other requests, or the same in another order, may need more. "
              "It is for ALLOT_ALIGNMENT=%" PRIu32 ", ALLOT_CHECKS=%" PRIu32
-             " and memory that starts",
-             these_traces(traces), setup->target.alignment, setup->target.checks);
+             "%s and memory that starts",
+             these_traces(traces), setup->target.alignment, setup->target.checks, guards_of(setup));
     fputc('\n', out);
     flow text = flow_begin(out, "", 0);
     flow_words(&text, words);
