@@ -1,4 +1,4 @@
-/// Writes the result of a replay. docs/tool.md explains each figure.
+/// Writes the result of a replay. docs/replay.md explains each figure.
 #ifndef ALLOT_TOOL_REPORT_REPLAY_H
 #define ALLOT_TOOL_REPORT_REPLAY_H
 
