@@ -14,7 +14,8 @@ function(allot_add_engine alignment checks)
     target_include_directories(${name} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}" "${allot_SOURCE_DIR}"
         "${allot_SOURCE_DIR}/include" "${allot_SOURCE_DIR}/src" "${allot_SOURCE_DIR}/tool")
     target_compile_definitions(${name} PRIVATE ALLOT_ALIGNMENT=${alignment} ALLOT_CHECKS=${checks}
-        ALLOT_SANITIZER=0 ALLOT_GUARD_FILLS=0 THIS_BUILD=engine_${alignment}_${checks})
+        ALLOT_SANITIZER=0 THIS_BUILD=engine_${alignment}_${checks}
+        $<$<EQUAL:${checks},2>:ALLOT_GUARD_FILLS=0>)
     target_compile_options(${name} PRIVATE $<$<C_COMPILER_ID:GNU>:-fwhole-program>)
     target_sources(allot_engines PRIVATE $<TARGET_OBJECTS:${name}>)
     if(name STREQUAL "allot_engine_8_0")

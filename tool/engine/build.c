@@ -13,6 +13,7 @@
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wunused-function"
 #pragma clang diagnostic ignored "-Wunneeded-internal-declaration"
+#pragma clang diagnostic ignored "-Wundefined-internal"
 #pragma clang attribute push(__attribute__((internal_linkage)), apply_to = function)
 #define EXPORTED
 #else

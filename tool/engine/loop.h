@@ -106,7 +106,8 @@ ALLOT_INLINE const trace_event *run_ahead(allot_allocator calls, held_block *blo
             }
             const held_block held = hold(calls, address, event.bytes);
             blocks[event.slot] = held;
-            next_distance = unpack(next).slot == event.slot ? held.distance : next_distance;
+            const bool is_next = (uint32_t)unpack(next).slot == (uint32_t)event.slot;
+            next_distance = is_next ? held.distance : next_distance;
         }
         now = next;
         next = after_next;
