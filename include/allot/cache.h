@@ -50,7 +50,7 @@ allot_cache *allot_cache_init(void *memory, size_t bytes, const allot_object_typ
     (ALLOT_CACHE_STATE_BYTES +                                                                     \
      ALLOT_SLAB_BYTES_FOR(1U, ALLOT_SLAB_SLOT_BYTES(object_bytes),                                 \
                           ALLOT_SLAB_ROW_BYTES(object_bytes, (uint64_t)(count))))
-#define ALLOT_CACHE_STATE_BYTES ALLOT_ROUND_UP(108U, ALLOT_ALIGNMENT)
+#define ALLOT_CACHE_STATE_BYTES ALLOT_ROUND_UP(108U + ALLOT_GUARDS * 4U, ALLOT_ALIGNMENT)
 
 /// Defines the memory for `count` objects of `type`, and `static allot_cache *name_init(void)`,
 /// which cannot fail. The hooks may be NULL, and their context is.

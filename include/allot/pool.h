@@ -1,6 +1,6 @@
 /// The pool: blocks of one size, with no header, in constant time.
 ///
-/// The pool never reads or writes a block, free or live, so nothing written to one can mislead it.
+/// Guards aside, the pool never reads or writes a block, so nothing written to one can mislead it.
 /// "Constant" time means that the call has no loop and takes the lock once. docs/pool.md has the
 /// limits.
 #ifndef ALLOT_POOL_H
@@ -22,8 +22,17 @@ ALLOT_BEGIN_DECLARATIONS
 
 /// The size of a buffer that holds `count` blocks, if it is aligned to `alignment` and to 4.
 #define ALLOT_POOL_BYTES(block_bytes, alignment, count)                                            \
-    (ALLOT_ROUND_UP(ALLOT_POOL_STATE_BYTES + ALLOT_ROUND_UP(count, 32U) / 4U, alignment) +         \
-     ALLOT_ROUND_UP(block_bytes, alignment) * (count))
+    (ALLOT_ROUND_UP(ALLOT_POOL_GUARD_BYTES + ALLOT_POOL_STATE_BYTES +                              \
+                        ALLOT_ROUND_UP(count, 32U) / 4U + ALLOT_GUARD_FRONT_BYTES,                 \
+                    ALLOT_POOL_STEP_BYTES(alignment)) -                                            \
+     ALLOT_GUARD_FRONT_BYTES +                                                                     \
+     ALLOT_ROUND_UP((uint64_t)(block_bytes) + ALLOT_GUARD_FRONT_BYTES + ALLOT_GUARD_BACK_BYTES,    \
+                    ALLOT_POOL_STEP_BYTES(alignment)) *                                            \
+         (count))
+
+/// For ALLOT_POOL_BYTES: guards add to the state, and keep blocks at multiples of 8.
+#define ALLOT_POOL_GUARD_BYTES (ALLOT_GUARD_STATE_BYTES + ALLOT_GUARDS * 4U)
+#define ALLOT_POOL_STEP_BYTES(alignment) ((((alignment)-1U) | ALLOT_GUARDS * 7U) + 1U)
 
 /// Defines such a buffer, and `static allot_pool *name_init(void)`, which cannot fail.
 #define ALLOT_POOL_DEFINE(name, block_bytes, alignment, count)                                     \
@@ -69,7 +78,7 @@ void *allot_pool_alloc(allot_pool *pool);
 void allot_pool_free(allot_pool *pool, void *block);
 
 /// The bytes of `block` that the caller may use: the block size, rounded up to the alignment.
-/// 0 for NULL.
+/// With guards, exactly what was asked for. 0 for NULL.
 ///
 /// Time:   constant.
 /// Faults: as allot_pool_free.

@@ -139,7 +139,8 @@ void *allot_slab_aligned_realloc(allot_slab *slab, void *block, size_t alignment
 /// Misses: a stale pointer to a block that has since been handed out again.
 void allot_slab_free(allot_slab *slab, void *block);
 
-/// The bytes of `block` that the caller may use: at least what was asked for. 0 for NULL.
+/// The bytes of `block` that the caller may use: at least what was asked for, and with guards no
+/// more. 0 for NULL.
 ///
 /// Time:   constant.
 /// Faults: as allot_slab_free.
@@ -190,9 +191,16 @@ allot_allocator allot_slab_as_allocator(allot_slab *slab);
 #define ALLOT_SLAB_PAGE_SLOTS 30U
 #define ALLOT_SLAB_STRETCH_BYTES 256U
 
+// What guards add to a slot, and to the books. They keep slots at multiples of 8.
+#define ALLOT_SLAB_SHELL_BYTES (ALLOT_GUARD_FRONT_BYTES + ALLOT_GUARDS * ALLOT_SLAB_STEP_BYTES)
+#define ALLOT_SLAB_GUARD_BYTES(rows)                                                               \
+    (ALLOT_GUARD_STATE_BYTES + ALLOT_GUARDS * ((uint64_t)(rows)*ALLOT_SLAB_CLASS_BYTES +           \
+                                               ALLOT_SLAB_STEP_BYTES - ALLOT_ALIGNMENT))
+
 #define ALLOT_SLAB_AT_LEAST(value, least) ((value) + ((value) < (least)) * ((least) - (value)))
 #define ALLOT_SLAB_PAGE_BYTES(bytes, slots)                                                        \
-    ALLOT_SLAB_AT_LEAST(ALLOT_SLAB_SLOT_BYTES(bytes) * (slots) + ALLOT_SLAB_HEADER_BYTES,          \
+    ALLOT_SLAB_AT_LEAST((ALLOT_SLAB_SLOT_BYTES(bytes) + ALLOT_SLAB_SHELL_BYTES) * (slots) +        \
+                            ALLOT_SLAB_HEADER_BYTES,                                               \
                         ALLOT_SLAB_STRETCH_BYTES)
 #define ALLOT_SLAB_ROW_BYTES(bytes, count)                                                         \
     ((count) / ALLOT_SLAB_PAGE_SLOTS * ALLOT_SLAB_PAGE_BYTES(bytes, ALLOT_SLAB_PAGE_SLOTS) +       \
@@ -203,8 +211,8 @@ allot_allocator allot_slab_as_allocator(allot_slab *slab);
     (((largest_slot) / ALLOT_SLAB_STEP_BYTES / 2U + 1U) * 4U)
 #define ALLOT_SLAB_BOOKS_BYTES(rows, largest_slot, ground_bytes)                                   \
     ALLOT_ROUND_UP(ALLOT_SLAB_MAP_BYTES(ground_bytes) + ALLOT_SLAB_STATE_BYTES +                   \
-                       ALLOT_SLAB_ROUTE_BYTES((uint64_t)(largest_slot)) +                          \
-                       (uint64_t)(rows)*ALLOT_SLAB_CLASS_BYTES,                                    \
+                       ALLOT_SLAB_ROUTE_BYTES((uint64_t)(largest_slot) + ALLOT_SLAB_SHELL_BYTES) + \
+                       ALLOT_SLAB_GUARD_BYTES(rows) + (uint64_t)(rows)*ALLOT_SLAB_CLASS_BYTES,     \
                    ALLOT_ALIGNMENT)
 #define ALLOT_SLAB_BYTES_FOR(rows, largest_slot, page_bytes)                                       \
     (ALLOT_SLAB_BOOKS_BYTES(rows, largest_slot, page_bytes) + (page_bytes))

@@ -43,9 +43,8 @@
     static const struct allot_guard_operations kind##_guards = {                                   \
         .request = kind##_request_op, .free = kind##_free_at_op, .ward = kind##_ward_op};
 
-/// All of that, for an allocator of one ward: allot_KIND_ward, with allot_KIND_guarded_request and
-/// allot_KIND_guarded_free.
-#define FORWARD_GUARDS(kind)                                                                       \
+/// The first two of those, from allot_KIND_guarded_request and allot_KIND_guarded_free.
+#define FORWARD_GUARDED_CALLS(kind)                                                                \
     ALLOT_FUNCTION static void *kind##_request_op(allot_instance *self, void *block,               \
                                                   size_t alignment, size_t bytes, allot_site site) \
     {                                                                                              \
@@ -56,7 +55,11 @@
                                                  allot_site site)                                  \
     {                                                                                              \
         allot_##kind##_guarded_free((allot_##kind *)self, block, site);                            \
-    }                                                                                              \
+    }
+
+/// All of that, for an allocator of one ward, which allot_KIND_ward gives.
+#define FORWARD_GUARDS(kind)                                                                       \
+    FORWARD_GUARDED_CALLS(kind)                                                                    \
     ALLOT_FUNCTION static bool kind##_ward_op(allot_instance *self, size_t index,                  \
                                               guard_ward *ward)                                    \
     {                                                                                              \

@@ -79,6 +79,14 @@ ALLOT_INLINE void abandon_try(guard_books *books, const guard_request *request)
     allot_lock_leave(&books->lock, key);
 }
 
+/// Under the lock.
+ALLOT_INLINE void tell_engine(guard_ward ward, uint32_t shell_bytes, int32_t change)
+{
+    if (ward.engine->count != NULL) {
+        ward.engine->count(ward.self, shell_bytes, change);
+    }
+}
+
 /// Under the lock. Ends a try whose shell is dressed but for its tag, which a checkpoint cannot
 /// overtake here.
 ALLOT_INLINE void complete_try(guard_ward ward, guard_books *books, guard_shell shell,
@@ -93,6 +101,7 @@ ALLOT_INLINE void complete_try(guard_ward ward, guard_books *books, guard_shell 
     }
     state->used_bytes += shell.bytes + ward.engine->header_bytes;
     raise_peak(&state->peak_used_bytes, state->used_bytes);
+    tell_engine(ward, shell.bytes, 1);
     books->calls_under_way--;
     request->outcome = GUARD_SERVED;
 }
@@ -103,6 +112,7 @@ ALLOT_INLINE void write_off(guard_ward ward, guard_books *books, uint32_t shell_
 {
     credit(books, owner_of(tag), size);
     state_of_ward(ward)->used_bytes -= shell_bytes + ward.engine->header_bytes;
+    tell_engine(ward, shell_bytes, -1);
     note_change(books);
 }
 

@@ -25,6 +25,45 @@ ALLOT_INLINE guard_shell dress_for(guard_ward ward, guard_grant grant, const gua
     return shell;
 }
 
+/// As dress_for, but the caller's bytes stay as they are.
+ALLOT_INLINE guard_shell dress_around(guard_ward ward, guard_grant grant,
+                                      const guard_request *request)
+{
+    const uint32_t size = (uint32_t)request->bytes;
+    allot_word *const border = border_in(new_shell(grant.start, grant.bytes, false), size);
+    const uint32_t kept = border_word(size, sanitizer_vouch_for(*border));
+    const guard_shell shell = dress_for(ward, grant, request);
+    *border = kept;
+    return shell;
+}
+
+/// Ends a try that begin_try allowed, with what the engine granted. Sets the outcome.
+ALLOT_INLINE void *finish_try(guard_ward ward, guard_books *books, guard_grant grant,
+                              guard_request *request)
+{
+    if (ALLOT_UNLIKELY(grant.bytes == 0)) {
+        abandon_try(books, request);
+        request->outcome = grant.fault != ALLOT_FAULT_NONE ? GUARD_FAULTED : GUARD_NO_ROOM;
+        return NULL;
+    }
+    sanitizer_look_away();
+    const guard_shell shell = request->keeps_contents ? dress_around(ward, grant, request)
+                                                      : dress_for(ward, grant, request);
+    if (!request->keeps_contents) {
+        fill_block(shell, (uint32_t)request->bytes, GUARD_NEW_WORD);
+    }
+    sanitizer_look_again();
+    const allot_lock_key key = allot_lock_enter(&books->lock);
+    complete_try(ward, books, shell, request);
+    allot_lock_leave(&books->lock, key);
+    guard_hide(state_of_ward(ward), shell.start, shell.bytes);
+    guard_show(state_of_ward(ward), shell.block, request->bytes, has_account(request->owner));
+    if (request->keeps_contents) {
+        sanitizer_reveal(pointer_to(shell.block), request->bytes);
+    }
+    return pointer_to(shell.block);
+}
+
 /// One try at `request`, which leaves the quarantine alone and reports nothing. Sets the outcome
 /// and, if that is FAULTED, `*damage`.
 ALLOT_STEP void *try_request(guard_ward ward, guard_request *request, uintptr_t *damage)
@@ -36,35 +75,31 @@ ALLOT_STEP void *try_request(guard_ward ward, guard_request *request, uintptr_t 
     }
     const guard_grant grant =
         ward.engine->take(ward.self, request->alignment, shell_bytes_for(request));
-    if (ALLOT_UNLIKELY(grant.bytes == 0)) {
-        abandon_try(books, request);
-        request->outcome = grant.fault != ALLOT_FAULT_NONE ? GUARD_FAULTED : GUARD_NO_ROOM;
-        *damage = grant.start;
-        return NULL;
+    *damage = grant.start;
+    return finish_try(ward, books, grant, request);
+}
+
+/// Whether a request with nothing unusual about it was served at once, as `*block`. If not, nothing
+/// has been counted or reported.
+ALLOT_INLINE bool serves_at_once(guard_ward ward, size_t alignment, size_t bytes, allot_site site,
+                                 void **block)
+{
+    if (ALLOT_FOR_SIZE) {
+        return false;
     }
-    sanitizer_look_away();
-    const guard_shell shell = dress_for(ward, grant, request);
-    fill_block(shell, (uint32_t)request->bytes, GUARD_NEW_WORD);
-    sanitizer_look_again();
-    const allot_lock_key key = allot_lock_enter(&books->lock);
-    complete_try(ward, books, shell, request);
-    allot_lock_leave(&books->lock, key);
-    guard_hide(state_of_ward(ward), shell.start, shell.bytes);
-    guard_show(state_of_ward(ward), shell.block, request->bytes, has_account(request->owner));
-    return pointer_to(shell.block);
+    guard_request request = request_by_caller(alignment, bytes, site);
+    uintptr_t unused = 0;
+    *block = try_request(ward, &request, &unused);
+    return request.outcome == GUARD_SERVED;
 }
 
 /// As allot_guard_alloc, which it leaves whatever is unusual to.
 ALLOT_INLINE void *guarded_alloc(guard_ward ward, size_t bytes, allot_site site)
 {
-    if (ALLOT_FOR_SIZE) {
-        return allot_guard_alloc(ward, bytes, site);
-    }
-    guard_request request = request_by_caller(ALLOT_ALIGNMENT, bytes, site);
-    uintptr_t unused = 0;
-    void *const block = try_request(ward, &request, &unused);
-    return ALLOT_LIKELY(request.outcome == GUARD_SERVED) ? block
-                                                         : allot_guard_alloc(ward, bytes, site);
+    void *block = NULL;
+    return ALLOT_LIKELY(serves_at_once(ward, ALLOT_ALIGNMENT, bytes, site, &block))
+               ? block
+               : allot_guard_alloc(ward, bytes, site);
 }
 
 ALLOT_INLINE bool is_live_shell(guard_shell shell)
@@ -75,6 +110,13 @@ ALLOT_INLINE bool is_live_shell(guard_shell shell)
                          ALLOT_LIKELY(guards_hold(shell, size_in(shell), tag));
     sanitizer_look_again();
     return is_live;
+}
+
+ALLOT_INLINE void give_to_engine(guard_ward ward, guard_shell shell, allot_site site)
+{
+    if (ALLOT_UNLIKELY(ward.engine->give(ward.self, shell.start) != ALLOT_FAULT_NONE)) {
+        allot_guard_refuse_damage(ward, shell.start, site);
+    }
 }
 
 /// Gives the engine the block that was in `cell`. One that has been written to is reported first.
@@ -92,9 +134,7 @@ ALLOT_STEP void release_cell(guard_ward ward, guard_cell cell, allot_site site)
     if (ALLOT_UNLIKELY(!is_untouched)) {
         allot_guard_report_held(ward, cell, site);
     }
-    if (ALLOT_UNLIKELY(ward.engine->give(ward.self, shell.start) != ALLOT_FAULT_NONE)) {
-        allot_guard_refuse_damage(ward, shell.start, site);
-    }
+    give_to_engine(ward, shell, site);
 }
 
 /// Under the lock. Puts `cell` in the quarantine, and returns the one that has to leave, if any.
@@ -112,15 +152,23 @@ ALLOT_INLINE guard_cell swap_into_quarantine(guard_state *state, guard_cell cell
     return oldest;
 }
 
+typedef enum guard_parting {
+    GUARD_FILL_AND_HOLD,
+    GUARD_LEAVE_INTACT,
+} guard_parting;
+
 /// Frees the block of a shell that has been found live.
-ALLOT_STEP void retire_shell(guard_ward ward, guard_shell shell, allot_site site)
+ALLOT_STEP void retire_shell(guard_ward ward, guard_shell shell, guard_parting parting,
+                             allot_site site)
 {
     guard_books *const books = books_of_ward(ward);
     guard_forget(state_of_ward(ward), shell.block);
     guard_hide(state_of_ward(ward), shell.start, shell.bytes);
     sanitizer_look_away();
     const uint32_t size = size_in(shell);
-    fill_block(shell, size, GUARD_FREED_WORD);
+    if (parting == GUARD_FILL_AND_HOLD) {
+        fill_block(shell, size, GUARD_FREED_WORD);
+    }
     sanitizer_look_again();
     guard_cell cell = {.start = (uint32_t)(shell.start - (uintptr_t)ward.self),
                        .room = shell.room,
@@ -136,12 +184,14 @@ ALLOT_STEP void retire_shell(guard_ward ward, guard_shell shell, allot_site site
     }
     *tag_in(shell) = tag_standing(tag, GUARD_FREED);
     write_off(ward, books, shell.bytes, size, tag);
-    if (ALLOT_LIKELY(has_account(owner_of(tag)))) {
+    if (parting == GUARD_FILL_AND_HOLD && ALLOT_LIKELY(has_account(owner_of(tag)))) {
         cell = swap_into_quarantine(state_of_ward(ward), cell);
     }
     allot_lock_leave(&books->lock, key);
 
-    if (ALLOT_LIKELY(cell.room != 0)) {
+    if (parting == GUARD_LEAVE_INTACT) {
+        give_to_engine(ward, shell, site);
+    } else if (ALLOT_LIKELY(cell.room != 0)) {
         release_cell(ward, cell, site);
     }
 }
@@ -152,7 +202,7 @@ ALLOT_INLINE void guarded_free(guard_ward ward, void *block, guard_grant found, 
 {
     const guard_shell shell = new_shell(found.start, found.bytes, false);
     if (!ALLOT_FOR_SIZE && ALLOT_LIKELY(found.bytes >= GUARD_ADDED_BYTES) && is_live_shell(shell)) {
-        retire_shell(ward, shell, site);
+        retire_shell(ward, shell, GUARD_FILL_AND_HOLD, site);
     } else {
         allot_guard_free(ward, block, site);
     }

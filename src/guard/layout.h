@@ -10,6 +10,13 @@
 ///
 /// Each guarded allocator has a guard_state, which ends where its own state begins. Every field is
 /// a 32-bit word, so guards too are laid out alike on every machine.
+///
+///     pool:   | block_bytes | guard_state | state | groups | padding | shells |
+///     slab:   | map | guard_state | state | routes | classes | tallies |
+///
+/// A pool's first_block and stride, and a slab's slot sizes and routes, are those of shells. Their
+/// shells have no header. A growing slab's books and pages, and a growing cache's state, are blocks
+/// of GUARD_OWNER_ALLOT in its heap. A cache uses its slab's guard_state, but not the quarantine.
 #ifndef ALLOT_GUARD_LAYOUT_H
 #define ALLOT_GUARD_LAYOUT_H
 

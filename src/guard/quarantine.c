@@ -3,12 +3,23 @@
 
 #if ALLOT_GUARDS
 
-ALLOT_FUNCTION void allot_guard_free(guard_ward ward, void *block, allot_site site)
+ALLOT_APART void verify_and_retire(guard_ward ward, void *block, guard_parting parting,
+                                   allot_site site)
 {
     guard_shell shell;
     if (block != NULL && allot_guard_verify(ward, block, site, &shell)) {
-        retire_shell(ward, shell, site);
+        retire_shell(ward, shell, parting, site);
     }
+}
+
+ALLOT_FUNCTION void allot_guard_free(guard_ward ward, void *block, allot_site site)
+{
+    verify_and_retire(ward, block, GUARD_FILL_AND_HOLD, site);
+}
+
+ALLOT_FUNCTION void allot_guard_free_intact(guard_ward ward, void *block, allot_site site)
+{
+    verify_and_retire(ward, block, GUARD_LEAVE_INTACT, site);
 }
 
 ALLOT_FUNCTION bool allot_guard_release_oldest(guard_ward ward, allot_site site)
@@ -17,7 +28,7 @@ ALLOT_FUNCTION bool allot_guard_release_oldest(guard_ward ward, allot_site site)
     guard_books *const books = books_of(state);
     guard_cell oldest = {.room = 0};
     const allot_lock_key key = allot_lock_enter(&books->lock);
-    if (state->held != 0) {
+    if (has_quarantine(ward) && state->held != 0) {
         const uint32_t wrap = state->next_cell < state->held ? ALLOT_QUARANTINE_BLOCKS : 0U;
         guard_cell *const cell = &state->quarantine[state->next_cell + wrap - state->held];
         oldest = *cell;
@@ -51,7 +62,7 @@ ALLOT_FUNCTION void allot_empty_quarantine(allot_allocator allocator)
 ALLOT_FUNCTION bool allot_guard_holds(guard_ward ward, uintptr_t start, guard_site *freed_at)
 {
     guard_books *const books = books_of_ward(ward);
-    for (uint32_t i = 0; i < ALLOT_QUARANTINE_BLOCKS; i++) {
+    for (uint32_t i = 0; has_quarantine(ward) && i < ALLOT_QUARANTINE_BLOCKS; i++) {
         const allot_lock_key key = allot_lock_enter(&books->lock);
         const guard_cell cell = state_of_ward(ward)->quarantine[i];
         allot_lock_leave(&books->lock, key);

@@ -143,6 +143,13 @@ ALLOT_FUNCTION static void read_if_reached(const live_shell *live, void *context
     read_waiting(context);
 }
 
+ALLOT_FUNCTION static bool read_kept(const allot_block *block, void *context)
+{
+    follow_words(context, (uintptr_t)block->address, block->usable_bytes, false);
+    read_waiting(context);
+    return true;
+}
+
 /// Also takes the marks off again.
 ALLOT_FUNCTION static void tally_if_unreached(const live_shell *live, void *context)
 {
@@ -169,6 +176,12 @@ ALLOT_FUNCTION allot_leaks allot_leaks_unreachable(allot_allocator allocator,
     for (size_t i = 0; i < root_count; i++) {
         follow_words(&search, (uintptr_t)roots[i].start, roots[i].bytes, true);
         read_waiting(&search);
+    }
+    guard_ward ward;
+    for (size_t i = 0; ward_numbered(allocator, i, &ward); i++) {
+        if (ward.engine->walk_kept != NULL) {
+            ward.engine->walk_kept(ward.self, read_kept, &search);
+        }
     }
     while (search.has_overflowed) {
         search.has_overflowed = false;

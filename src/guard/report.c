@@ -94,6 +94,13 @@ ALLOT_FUNCTION static bool inquire_of_block(const allot_block *block, void *cont
 /// explains the fault: then the report is of that.
 ALLOT_APART void inquire(guard_ward ward, uintptr_t address, allot_report *report)
 {
+    if (report->fault == ALLOT_FAULT_DAMAGE && ward.engine->blame != NULL) {
+        const guard_grant blamed = ward.engine->blame(ward.self, address);
+        if (blamed.bytes != 0) {
+            *report = allot_guard_describe(ward, new_shell(blamed.start, blamed.bytes, false));
+            return;
+        }
+    }
     guard_inquiry inquiry = {.address = address};
     (void)ward.engine->walk(ward.self, inquire_of_block, &inquiry);
     allot_report around = {.fault = ALLOT_FAULT_DAMAGE};
@@ -157,6 +164,14 @@ ALLOT_COLD void allot_guard_refuse_block(guard_ward ward, const void *pointer, a
     if (report.fault != ALLOT_FAULT_DOUBLE_FREE && report.fault != ALLOT_FAULT_FOREIGN_POINTER &&
         report.fault != ALLOT_FAULT_OVERRUN) {
         inquire(ward, address, &report);
+    }
+    if (report.fault == ALLOT_FAULT_BAD_HEADER && report.label.block == NULL) {
+        // A slot never had a header, but its epitaph outlasts its page.
+        const allot_label epitaph = read_epitaph(ward, address);
+        if (epitaph.freed_at.address != 0) {
+            report.fault = ALLOT_FAULT_DOUBLE_FREE;
+            report.label = epitaph;
+        }
     }
     raise_fault(ward, &report, pointer, site);
 }

@@ -97,11 +97,8 @@ ALLOT_APART void *resize_shell(guard_ward ward, guard_shell old, uint32_t old_si
         ALLOT_MEMSET(pointer_to(grant.start + GUARD_FRONT_BYTES + old_size), ALLOT_FILL_NEW,
                      request->bytes - old_size);
     }
-    const guard_shell shell = new_shell(grant.start, grant.bytes, request->note != NULL);
+    const guard_shell shell = dress_around(ward, grant, request);
     const uint32_t size = (uint32_t)request->bytes;
-    const uint32_t border = border_word(size, *border_in(shell, size));
-    (void)dress_for(ward, grant, request);
-    *border_in(shell, size) = border;
     const allot_lock_key key = allot_lock_enter(&books->lock);
     write_off(ward, books, old.bytes, old_size, tag);
     request->replaced_bytes = 0;

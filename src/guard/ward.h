@@ -9,6 +9,13 @@
 /// For an argument that is there in every build.
 #define GUARD_CALLER (ALLOT_GUARDS ? ALLOT_CALLER : (allot_site){0})
 
+/// The name of an engine's function: an entry point's own, unless guards stand in front of it.
+#if ALLOT_GUARDS
+#define GUARD_RENAMES(entry_point, under_guard) under_guard
+#else
+#define GUARD_RENAMES(entry_point, under_guard) entry_point
+#endif
+
 /// An engine's block, or why there is none.
 typedef struct guard_grant {
     uintptr_t start; ///< After DAMAGE, the damaged block.
@@ -33,6 +40,14 @@ typedef struct guard_engine {
                                      allot_visitor *visit, void *context);
     /// Counts and reports a lack of memory.
     void (*refuse)(allot_instance *self, size_t alignment, size_t bytes);
+    /// Told, under the books' lock, that a shell became live (1) or ceased to be (-1). May be NULL.
+    void (*count)(allot_instance *self, uint32_t shell_bytes, int32_t change);
+    /// The shell that overran the bookkeeping for `address`, if a walk cannot show it. May be NULL.
+    guard_grant (*blame)(allot_instance *self, uintptr_t address);
+    /// Shows the free blocks whose contents are still the program's. May be NULL.
+    void (*walk_kept)(allot_instance *self, allot_visitor *visit, void *context);
+    /// For an engine that uses another's guard_state, and has no quarantine. Otherwise NULL.
+    guard_state *(*borrowed_state)(allot_instance *self);
     uint32_t header_bytes;
     intptr_t state_offset; ///< From the handle to the guard_state.
 } guard_engine;
@@ -45,7 +60,14 @@ typedef struct guard_ward {
 
 ALLOT_INLINE guard_state *state_of_ward(guard_ward ward)
 {
-    return pointer_to((uintptr_t)ward.self + (uintptr_t)ward.engine->state_offset);
+    return ward.engine->borrowed_state != NULL
+               ? ward.engine->borrowed_state(ward.self)
+               : pointer_to((uintptr_t)ward.self + (uintptr_t)ward.engine->state_offset);
+}
+
+ALLOT_INLINE bool has_quarantine(guard_ward ward)
+{
+    return ward.engine->borrowed_state == NULL;
 }
 
 ALLOT_INLINE guard_books *books_of_ward(guard_ward ward)
@@ -78,6 +100,7 @@ typedef struct guard_request {
     const guard_note *note;  ///< May be NULL.
     uint32_t replaced_bytes; ///< What the owner gets back once this is served.
     bool is_exempt;          ///< From quotas and injected failures.
+    bool keeps_contents;     ///< The block is not filled.
     bool is_admitted;        ///< Its owner is known, and it has been counted towards a failure.
     guard_outcome outcome;
 } guard_request;
@@ -146,6 +169,9 @@ void *allot_guard_alloc(guard_ward ward, size_t bytes, allot_site site);
 
 /// NULL is ignored.
 void allot_guard_free(guard_ward ward, void *block, allot_site site);
+
+/// As allot_guard_free, but the block goes straight to the engine, with its contents as they are.
+void allot_guard_free_intact(guard_ward ward, void *block, allot_site site);
 
 /// Sets `*shell` to that of a live block with sound guards, or else reports the fault.
 bool allot_guard_verify(guard_ward ward, const void *block, allot_site site, guard_shell *shell);

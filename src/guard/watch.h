@@ -14,6 +14,17 @@ enum {
 /// `watching` that it allows.
 uint32_t allot_guard_watch(const guard_state *state, void *memory, size_t bytes);
 
+/// For an allocator whose memory is blocks of GUARD_OWNER_ALLOT in `parent`, which are not named.
+ALLOT_INLINE void guard_watch_as(guard_state *state, const guard_state *parent)
+{
+#if ALLOT_VALGRIND
+    if ((parent->watching & GUARD_NAMES) != 0 && !VALGRIND_MEMPOOL_EXISTS(state)) {
+        VALGRIND_CREATE_MEMPOOL(state, ALLOT_GUARD_BACK_BYTES, 0);
+    }
+#endif
+    state->watching = parent->watching;
+}
+
 ALLOT_INLINE void guard_hide(const guard_state *state, uintptr_t start, size_t bytes)
 {
     if (ALLOT_SANITIZES && (state->watching & GUARD_HIDES) != 0) {

@@ -10,15 +10,10 @@
 ALLOT_OPERATION guard_grant take_heap_shell(allot_instance *self, size_t alignment, size_t bytes)
 {
     allot_heap *const heap = (allot_heap *)self;
-    const uintptr_t shell =
-        (uintptr_t)(alignment <= GRANULE_BYTES
-                        ? allot_heap_alloc_shell(heap, bytes)
-                        : allot_heap_aligned_alloc_shell(heap, alignment, bytes));
-    if (ALLOT_UNLIKELY(shell == 0 || shell % 2U != 0)) {
-        return (guard_grant){.start = shell & ~(uintptr_t)1,
-                             .fault = shell != 0 ? ALLOT_FAULT_DAMAGE : ALLOT_FAULT_NONE};
-    }
-    return (guard_grant){.start = shell, .bytes = block_bytes_for(bytes) - HEADER_BYTES};
+    return heap_grant_of(alignment <= GRANULE_BYTES
+                             ? allot_heap_alloc_shell(heap, bytes)
+                             : allot_heap_aligned_alloc_shell(heap, alignment, bytes),
+                         bytes);
 }
 
 /// Under the lock. Reads the block's own header alone: its neighbours are verified when it is given

@@ -11,6 +11,17 @@ ALLOT_INLINE guard_state *heap_guard_state(const allot_heap *heap)
     return guard_state_before(state_of(heap));
 }
 
+/// For what the engine returned when it was asked for `bytes`.
+ALLOT_INLINE guard_grant heap_grant_of(const void *result, size_t bytes)
+{
+    const uintptr_t shell = (uintptr_t)result;
+    if (ALLOT_UNLIKELY(shell == 0 || shell % 2U != 0)) {
+        return (guard_grant){.start = shell & ~(uintptr_t)1,
+                             .fault = shell != 0 ? ALLOT_FAULT_DAMAGE : ALLOT_FAULT_NONE};
+    }
+    return (guard_grant){.start = shell, .bytes = block_bytes_for(bytes) - HEADER_BYTES};
+}
+
 guard_ward allot_heap_ward(allot_heap *heap);
 
 // The heap's calls, for a call site that the caller gives. Two more are in allot/heap.h.

@@ -1,4 +1,4 @@
-#include "pool/layout.h"
+#include "pool/guarded.h"
 
 /// When a group runs out is hard to predict. That costs a large core more than a mask does, and a
 /// small core nothing.
@@ -24,7 +24,7 @@ ALLOT_INLINE void *pool_hand_out(allot_pool *pool, uint32_t index, allot_lock_ke
     return pool_block_at(pool, index);
 }
 
-ALLOT_FUNCTION void *allot_pool_alloc(allot_pool *pool)
+ALLOT_FUNCTION void *GUARD_RENAMES(allot_pool_alloc, allot_pool_alloc_shell)(allot_pool *pool)
 {
     const allot_lock_key key = allot_lock_enter(&pool->lock);
     const pool_link link = pool->head;
@@ -35,6 +35,10 @@ ALLOT_FUNCTION void *allot_pool_alloc(allot_pool *pool)
         group->free_bits = bits & (bits - 1U);
         pool_unlist_if_empty(pool, group);
         return pool_hand_out(pool, index, key);
+    }
+    if (ALLOT_GUARDS && pool->free_blocks == 0) {
+        allot_lock_leave(&pool->lock, key);
+        return NULL;
     }
     if (pool->free_blocks == 0) {
         return allot_pool_refuse_request(pool, pool->stride, pool->alignment, key);

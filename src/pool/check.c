@@ -1,6 +1,6 @@
 // The walk and the check.
 #include "allocator/check.h"
-#include "pool/layout.h"
+#include "pool/guarded.h"
 
 /// Verifies what init wrote and nothing changes.
 ALLOT_STEP bool pool_shape_is_sound(const allot_pool *pool)
@@ -11,6 +11,8 @@ ALLOT_STEP bool pool_shape_is_sound(const allot_pool *pool)
            (pool->stride >> pool->shift) * pool->inverse == 1U &&
            pool->first_block.low * pool->inverse + pool->bias == 0 &&
            is_power_of_two(pool->alignment) && padding_to(pool->stride, pool->alignment) == 0 &&
+           (!ALLOT_GUARDS ||
+            pool_stride_for(*pool_block_bytes(pool), pool->alignment) == pool->stride) &&
            offset == pool_blocks_offset((uintptr_t)pool, pool->capacity, pool->alignment) &&
            offset + (size_t)pool->capacity * pool->stride <= pool->total_bytes;
 }
@@ -27,7 +29,9 @@ ALLOT_STEP allot_block pool_describe(allot_pool *pool, uint32_t index)
                          .used = used};
 }
 
-ALLOT_FUNCTION bool allot_pool_walk(allot_pool *pool, allot_visitor *visit, void *context)
+ALLOT_FUNCTION bool GUARD_RENAMES(allot_pool_walk, allot_pool_walk_shells)(allot_pool *pool,
+                                                                           allot_visitor *visit,
+                                                                           void *context)
 {
     if (!pool_shape_is_sound(pool)) {
         return false;
@@ -103,9 +107,8 @@ ALLOT_INLINE allot_check_status pool_audit_list(const allot_pool *pool, allot_ch
     return adds_up ? ALLOT_CHECK_SOUND : check_found(cursor, pool, NULL);
 }
 
-ALLOT_FUNCTION allot_check_status allot_pool_check_unit(allot_pool *pool,
-                                                        allot_check_cursor *cursor,
-                                                        allot_visitor *visit, void *context)
+ALLOT_FUNCTION allot_check_status GUARD_RENAMES(allot_pool_check_unit, allot_pool_check_shells)(
+    allot_pool *pool, allot_check_cursor *cursor, allot_visitor *visit, void *context)
 {
     if (!pool_shape_is_sound(pool)) {
         return check_found(cursor, pool, NULL);

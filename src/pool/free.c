@@ -1,6 +1,7 @@
-#include "pool/layout.h"
+#include "pool/guarded.h"
 
-ALLOT_FUNCTION void allot_pool_free(allot_pool *pool, void *block)
+ALLOT_FUNCTION void GUARD_RENAMES(allot_pool_free, allot_pool_free_shell)(allot_pool *pool,
+                                                                          void *block)
 {
     const allot_lock_key key = allot_lock_enter(&pool->lock);
     const uint32_t opened = pool->opened;

@@ -1,4 +1,4 @@
-#include "pool/layout.h"
+#include "pool/guarded.h"
 
 /// The most blocks that fit in `bytes` from the handle, found a bit at a time: some cores have no
 /// instruction to divide.
@@ -31,18 +31,23 @@ ALLOT_FUNCTION allot_pool *allot_pool_init(void *memory, size_t bytes, size_t bl
 {
     const uintptr_t address = (uintptr_t)memory;
     if (memory == NULL || bytes > ALLOT_POOL_MAX_BYTES || bytes > UINTPTR_MAX - address ||
-        bytes < ALLOT_POOL_STATE_BYTES || block_bytes - 1U >= bytes || alignment > bytes ||
-        !is_power_of_two(alignment)) {
+        bytes < ALLOT_POOL_GUARD_BYTES + ALLOT_POOL_STATE_BYTES || block_bytes - 1U >= bytes ||
+        alignment > bytes || !is_power_of_two(alignment)) {
         return NULL;
     }
-    const uintptr_t handle = address + padding_to(address, sizeof(uint32_t));
-    const uint32_t stride = (uint32_t)(block_bytes + padding_to(block_bytes, alignment));
+    const uintptr_t handle =
+        address + padding_to(address, sizeof(uint32_t)) + ALLOT_POOL_GUARD_BYTES;
+    const uint32_t stride = pool_stride_for(block_bytes, alignment);
     const uint32_t capacity =
         pool_capacity_of(handle, (uint32_t)(address + bytes - handle), stride, (uint32_t)alignment);
     if (capacity == 0) {
         return NULL;
     }
     allot_pool *const pool = pointer_to(handle);
+    if (ALLOT_GUARDS) {
+        allot_guard_open(guard_state_before(pool), memory, bytes);
+        *pool_block_bytes(pool) = (uint32_t)block_bytes;
+    }
     const uint32_t shift = trailing_zeros(stride);
     const uint32_t inverse = pool_inverse_of(stride >> shift);
     const uintptr_t first_block =

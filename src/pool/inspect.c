@@ -1,4 +1,4 @@
-#include "pool/layout.h"
+#include "pool/guarded.h"
 
 ALLOT_FUNCTION size_t allot_pool_capacity(const allot_pool *pool)
 {
@@ -7,6 +7,9 @@ ALLOT_FUNCTION size_t allot_pool_capacity(const allot_pool *pool)
 
 ALLOT_FUNCTION size_t allot_pool_usable_size(allot_pool *pool, const void *block)
 {
+    if (ALLOT_GUARDS) {
+        return allot_guard_usable_size(allot_pool_ward(pool), block, ALLOT_CALLER);
+    }
     const allot_lock_key key = allot_lock_enter(&pool->lock);
     if (!pool_is_live(pool, pool_index_of(pool, block))) {
         allot_pool_refuse_block(pool, block, key);
@@ -26,7 +29,7 @@ ALLOT_FUNCTION allot_stats allot_pool_stats(allot_pool *pool)
     const allot_stats stats =
         stats_from(pool->total_bytes, pool->capacity * pool->stride, &gauge, &pool->failures);
     allot_lock_leave(&pool->lock, key);
-    return stats;
+    return ALLOT_GUARDS ? allot_guard_stats(guard_state_before(pool), stats) : stats;
 }
 
 ALLOT_FUNCTION void allot_pool_reset_low_water(allot_pool *pool)
@@ -34,4 +37,7 @@ ALLOT_FUNCTION void allot_pool_reset_low_water(allot_pool *pool)
     const allot_lock_key key = allot_lock_enter(&pool->lock);
     pool->lowest_free = pool->free_blocks;
     allot_lock_leave(&pool->lock, key);
+    if (ALLOT_GUARDS) {
+        allot_guard_reset_low_water(guard_state_before(pool));
+    }
 }

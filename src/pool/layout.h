@@ -79,12 +79,26 @@ ALLOT_INLINE uint32_t pool_bit_for(uint32_t index)
     return 1U << index % POOL_GROUP_BLOCKS;
 }
 
-/// Where the blocks start if there are `count`, as an offset from the handle.
+/// From one block to the next, with any guards.
+ALLOT_INLINE uint32_t pool_stride_for(size_t block_bytes, size_t alignment)
+{
+    const size_t bytes = block_bytes + ALLOT_GUARD_FRONT_BYTES + ALLOT_GUARD_BACK_BYTES;
+    return (uint32_t)(bytes + padding_to(bytes, ALLOT_POOL_STEP_BYTES(alignment)));
+}
+
+/// With guards, the size that init was given.
+ALLOT_INLINE allot_word *pool_block_bytes(const allot_pool *pool)
+{
+    return pointer_to((uintptr_t)pool - ALLOT_POOL_GUARD_BYTES);
+}
+
+/// Where the blocks, with any guards, start if there are `count`, as an offset from the handle.
 ALLOT_INLINE uint32_t pool_blocks_offset(uintptr_t handle, uint32_t count, uint32_t alignment)
 {
     const uint32_t after_groups =
         ALLOT_POOL_STATE_BYTES + pool_link_for(count - 1U) * (uint32_t)sizeof(pool_group);
-    return after_groups + (uint32_t)padding_to(handle + after_groups, alignment);
+    return after_groups + (uint32_t)padding_to(handle + after_groups + ALLOT_GUARD_FRONT_BYTES,
+                                               ALLOT_POOL_STEP_BYTES(alignment));
 }
 
 ALLOT_INLINE void *pool_block_at(const allot_pool *pool, uint32_t index)
@@ -116,6 +130,18 @@ ALLOT_INLINE void pool_note_change(allot_pool *pool)
     if (ALLOT_PORT_LOCKS) {
         pool->changes++;
     }
+}
+
+/// Which mistake a pointer is, once it is known to be no live block.
+ALLOT_INLINE allot_fault pool_diagnose(const allot_pool *pool, const void *block)
+{
+    allot_fault fault = ALLOT_FAULT_FOREIGN_POINTER;
+    if (pool_index_of(pool, block) < pool->capacity) {
+        fault = ALLOT_FAULT_DOUBLE_FREE;
+    } else if (allot_pool_owns(pool, block)) {
+        fault = ALLOT_FAULT_MISALIGNED_POINTER;
+    }
+    return fault;
 }
 
 // Each of these is called with the lock held, releases it and reports.

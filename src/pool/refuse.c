@@ -1,4 +1,5 @@
-#include "pool/layout.h"
+#include "guard/report.h"
+#include "pool/guarded.h"
 
 ALLOT_COLD void *allot_pool_refuse_request(allot_pool *pool, size_t bytes, size_t alignment,
                                            allot_lock_key key)
@@ -20,11 +21,10 @@ ALLOT_COLD void allot_pool_refuse_block(allot_pool *pool, const void *block, all
     if (block == NULL) {
         return;
     }
-    allot_fault fault = ALLOT_FAULT_FOREIGN_POINTER;
-    if (pool_index_of(pool, block) < pool->capacity) {
-        fault = ALLOT_FAULT_DOUBLE_FREE;
-    } else if (allot_pool_owns(pool, block)) {
-        fault = ALLOT_FAULT_MISALIGNED_POINTER;
+    if (ALLOT_GUARDS) {
+        // They found it live, so the pool's own records have changed.
+        allot_guard_refuse_damage(allot_pool_ward(pool), (uintptr_t)block, (allot_site){0});
+        return;
     }
-    allot_on_fault(fault, pool, block);
+    allot_on_fault(pool_diagnose(pool, block), pool, block);
 }

@@ -1,9 +1,13 @@
+#include "slab/guarded.h"
 #include "slab/refuse.h"
 
 ALLOT_FUNCTION void *allot_slab_aligned_alloc(allot_slab *slab, size_t alignment, size_t bytes)
 {
     if (!is_power_of_two(alignment)) {
         return NULL;
+    }
+    if (ALLOT_GUARDS) {
+        return allot_slab_guarded_request(slab, NULL, alignment, bytes, ALLOT_CALLER);
     }
     if (alignment <= ALLOT_ALIGNMENT) {
         return allot_slab_alloc(slab, bytes);

@@ -2,6 +2,8 @@
 #include "slab/slots.h"
 #include "slab/supply.h"
 
+#if !ALLOT_GUARDS
+
 /// Serves a request for which a fixed slab has no slot.
 ALLOT_INLINE void *slab_overflow(allot_slab *slab, size_t bytes)
 {
@@ -67,3 +69,5 @@ ALLOT_FUNCTION void *allot_slab_alloc(allot_slab *slab, size_t bytes)
     slab_leave(slab, key);
     return slot;
 }
+
+#endif

@@ -1,4 +1,5 @@
 // Blocks that have to lie in the ground: a slab's books, and a cache's state and pages.
+#include "guard/calls.h"
 #include "heap/regions.h"
 #include "slab/room.h"
 
@@ -21,13 +22,16 @@ typedef struct slab_loan {
     slab_ground ground;
     uint32_t alignment;
     uint32_t need;
-    void *block; ///< NULL until it is served.
+    void *block; ///< NULL until it is served. With guards a shell, or odd after damage.
 } slab_loan;
 
-/// What the loan would skip of the free block at `start`.
+/// What the loan would skip of the free block at `start`. With guards, what is to be aligned is a
+/// slot's block within the page's.
 ALLOT_INLINE uint32_t slab_loan_lead(const slab_loan *loan, heap_ref start)
 {
-    return (uint32_t)padding_to((uintptr_t)payload_at(loan->heap, start), loan->alignment);
+    return (uint32_t)padding_to((uintptr_t)payload_at(loan->heap, start) +
+                                    (uintptr_t)2 * ALLOT_GUARD_FRONT_BYTES,
+                                loan->alignment);
 }
 
 ALLOT_INLINE bool slab_loan_fits(const slab_loan *loan, candidate found)
@@ -40,7 +44,10 @@ ALLOT_APART void slab_settle_loan(slab_loan *loan, candidate found, allot_lock_k
 {
     allot_heap *const heap = loan->heap;
     if (is_damaged(heap, found)) {
-        (void)allot_heap_refuse_damaged(heap, found.start, key);
+        void *const damage = allot_heap_refuse_damaged(heap, found.start, key);
+        if (ALLOT_GUARDS) {
+            loan->block = damage;
+        }
         return;
     }
     // The heap carves only from the front of a list's first block.
@@ -73,8 +80,13 @@ ALLOT_FUNCTION static bool slab_offer_block(const allot_block *block, void *cont
     return true;
 }
 
+#if ALLOT_GUARDS
+ALLOT_INLINE void *slab_lend(allot_heap *heap, slab_ground ground, uint32_t alignment,
+                             uint32_t bytes, bool may_walk)
+#else
 ALLOT_FUNCTION void *allot_slab_borrow(allot_heap *heap, slab_ground ground, uint32_t alignment,
                                        uint32_t bytes)
+#endif
 {
     slab_loan loan = {
         .heap = heap, .ground = ground, .alignment = alignment, .need = block_bytes_for(bytes)};
@@ -90,8 +102,54 @@ ALLOT_FUNCTION void *allot_slab_borrow(allot_heap *heap, slab_ground ground, uin
     // The lists show only their first blocks, so those of other regions can hide the ground's.
     const bool may_be_hidden = state_of(heap)->region_count > 1;
     allot_lock_leave(&state_of(heap)->lock, key);
+#if ALLOT_GUARDS
+    if (may_be_hidden && may_walk) {
+        (void)allot_heap_walk_shells((allot_instance *)heap, slab_offer_block, &loan);
+    }
+#else
     if (may_be_hidden) {
         (void)allot_heap_walk(heap, slab_offer_block, &loan);
     }
+#endif
     return loan.block;
 }
+
+#if ALLOT_GUARDS
+
+/// Borrows a block of Allot's own. A search that is thorough may walk, and reports damage.
+ALLOT_APART void *slab_lend_guarded(allot_heap *heap, slab_ground ground, guard_request *request,
+                                    bool is_thorough)
+{
+    const guard_ward ward = allot_heap_ward(heap);
+    const uint32_t bytes = (uint32_t)shell_bytes_for(request);
+    request->keeps_contents = true;
+    request->is_admitted = true;
+    (void)begin_try(books_of_ward(ward), request);
+    const guard_grant grant = heap_grant_of(
+        slab_lend(heap, ground, (uint32_t)request->alignment, bytes, is_thorough), bytes);
+    void *const block = finish_try(ward, books_of_ward(ward), grant, request);
+    if (is_thorough && request->outcome == GUARD_FAULTED) {
+        allot_guard_refuse_damage(ward, grant.start, request->site);
+    }
+    return block;
+}
+
+ALLOT_FUNCTION void *allot_slab_borrow_at_once(allot_heap *heap, slab_ground ground, uint32_t bytes)
+{
+    guard_request request = request_by_allot(ALLOT_ALIGNMENT, bytes, ALLOT_CALLER);
+    return slab_lend_guarded(heap, ground, &request, false);
+}
+
+ALLOT_FUNCTION void *allot_slab_borrow(allot_heap *heap, slab_ground ground, uint32_t alignment,
+                                       uint32_t bytes)
+{
+    guard_request request = request_by_allot(alignment, bytes, ALLOT_CALLER);
+    void *const block = slab_lend_guarded(heap, ground, &request, true);
+    if (!lacks_memory(&request)) {
+        return block;
+    }
+    allot_guard_empty_quarantine(allot_heap_ward(heap), request.site);
+    return slab_lend_guarded(heap, ground, &request, true);
+}
+
+#endif

@@ -49,28 +49,15 @@ ALLOT_APART void *cache_grow(allot_cache *cache, allot_lock_key key)
         slab_leave(slab, key);
         return object;
     }
+    if (ALLOT_GUARDS) {
+        slab_leave(slab, key); // Guards report for themselves.
+        return NULL;
+    }
     const size_t bytes = slab_class_of(slab, cache->class_id)->slot_bytes;
     record_failure(&cache->failures, bytes, cache->alignment, 0);
     slab_leave(slab, key);
     allot_on_out_of_memory(cache, bytes);
     return NULL;
-}
-
-ALLOT_FUNCTION void *allot_cache_alloc(allot_cache *cache)
-{
-    const allot_slab *const slab = cache_slab(cache);
-    const allot_lock_key key = slab_enter(slab);
-    slab_page *page = NULL;
-    const slab_turn turn = slab_find_page(slab, cache->class_id, &page);
-    if (turn == SLAB_DAMAGED) {
-        return allot_slab_refuse_damaged(slab, cache, page, key);
-    }
-    if (turn == SLAB_EXHAUSTED) {
-        return cache_grow(cache, key);
-    }
-    void *const object = slab_take_slot(page);
-    slab_leave(slab, key);
-    return object;
 }
 
 /// Makes `page`, which is empty or NULL, the spare, releases the lock, and gives back the one
@@ -90,7 +77,38 @@ ALLOT_APART void cache_replace_spare(allot_cache *cache, slab_page *page, allot_
     void *const block = slab_disown_page(slab, old, SLAB_ANY_PAGE);
     slab_leave(slab, key);
     cache_run_hook(cache, cache->destruct, old);
-    allot_heap_free(slab_heap(slab), block);
+    slab_repay(slab_heap(slab), block);
+}
+
+#if ALLOT_GUARDS
+
+ALLOT_FUNCTION void *allot_cache_grow_shell(allot_cache *cache, allot_lock_key key)
+{
+    return cache_grow(cache, key);
+}
+
+ALLOT_FUNCTION void allot_cache_keep_spare(allot_cache *cache, slab_page *page, allot_lock_key key)
+{
+    cache_replace_spare(cache, page, key);
+}
+
+#else
+
+ALLOT_FUNCTION void *allot_cache_alloc(allot_cache *cache)
+{
+    const allot_slab *const slab = cache_slab(cache);
+    const allot_lock_key key = slab_enter(slab);
+    slab_page *page = NULL;
+    const slab_turn turn = slab_find_page(slab, cache->class_id, &page);
+    if (turn == SLAB_DAMAGED) {
+        return allot_slab_refuse_damaged(slab, cache, page, key);
+    }
+    if (turn == SLAB_EXHAUSTED) {
+        return cache_grow(cache, key);
+    }
+    void *const object = slab_take_slot(page);
+    slab_leave(slab, key);
+    return object;
 }
 
 ALLOT_FUNCTION void allot_cache_free(allot_cache *cache, void *object)
@@ -112,6 +130,8 @@ ALLOT_FUNCTION void allot_cache_free(allot_cache *cache, void *object)
         slab_leave(slab, key);
     }
 }
+
+#endif
 
 ALLOT_FUNCTION void allot_cache_trim(allot_cache *cache)
 {

@@ -24,11 +24,19 @@ ALLOT_STEP void cache_open(allot_cache *cache, const allot_slab *slab,
         .alignment =
             type->alignment > ALLOT_ALIGNMENT ? (uint32_t)type->alignment : ALLOT_ALIGNMENT,
     };
+#if ALLOT_GUARDS
+    cache->object_bytes = (uint32_t)type->bytes;
+#endif
 }
 
 ALLOT_FUNCTION allot_cache *allot_cache_create(allot_slab *slab, const allot_object_type *type)
 {
     if (slab == NULL || slab_is_fixed(slab) || !cache_accepts(type, ALLOT_SLAB_MAX_SLOT_BYTES)) {
+        return NULL;
+    }
+    // With its guards, such an object would need a slot of 64 KiB.
+    if (ALLOT_GUARDS && type->alignment == ALLOT_SLAB_MAX_SLOT_BYTES &&
+        type->bytes > ALLOT_SLAB_MAX_SLOT_BYTES - SLAB_SHELL_BYTES) {
         return NULL;
     }
     // The spare pages may hold the only room.
@@ -40,7 +48,7 @@ ALLOT_FUNCTION allot_cache *allot_cache_create(allot_slab *slab, const allot_obj
     }
     cache_open(cache, slab, type);
     cache->class_id = (uint32_t)((uintptr_t)&cache->class - (uintptr_t)slab);
-    const uint32_t slot_bytes = (uint32_t)ALLOT_SLAB_SLOT_BYTES(type->bytes);
+    const uint32_t slot_bytes = (uint32_t)ALLOT_SLAB_SLOT_BYTES(type->bytes) + SLAB_SHELL_BYTES;
     slab_open_class(slab, &cache->class,
                     slot_bytes + (uint32_t)padding_to(slot_bytes, cache->alignment));
     return cache;
@@ -74,6 +82,7 @@ ALLOT_FUNCTION allot_cache *allot_cache_init(void *memory, size_t bytes,
         return NULL;
     }
     allot_cache *const cache = pointer_to((uintptr_t)memory + lead);
+    sanitizer_reveal(memory, taken);
     cache_open(cache, slab, type);
     cache->class_id = slab_class_numbered(slab, 0);
     cache->own_bytes = (uint32_t)bytes;
@@ -93,9 +102,13 @@ ALLOT_FUNCTION bool allot_cache_destroy(allot_cache *cache)
     if (cache->own_bytes != 0) {
         cache_run_on_all(cache, cache->destruct);
         slab_state_of(slab)->stamp.magic = 0;
+        if (ALLOT_SANITIZES) {
+            const slab_ground ground = slab_ground_of(slab);
+            allot_disown_memory(cache, ground.address + ground.bytes - (uintptr_t)cache);
+        }
     } else {
         allot_cache_trim(cache);
-        allot_heap_free(slab_heap(slab), cache);
+        slab_repay(slab_heap(slab), cache);
     }
     return true;
 }

@@ -79,7 +79,7 @@ ALLOT_INLINE bool slab_page_is_mapped(const allot_slab *slab, const slab_page *p
 /// Of the words that never change, so it needs no lock.
 ALLOT_APART bool slab_class_is_shaped(const slab_class *class)
 {
-    return class->slot_bytes - 1U < ALLOT_SLAB_MAX_SLOT_BYTES &&
+    return class->slot_bytes - 1U < SLAB_LARGEST_SLOT &&
            class->inverse == slab_inverse_of(class->slot_bytes);
 }
 
@@ -162,7 +162,7 @@ ALLOT_INLINE const void *slab_slot_before(const allot_slab *slab, const void *da
                : NULL;
 }
 
-/// Verifies the next page, if it is near. A fixed slab's slots are shown here.
+/// Verifies the next page, if it is near. A fixed slab's slots are shown here, as are all shells.
 ALLOT_INLINE allot_check_status slab_audit_page(slab_visit *visit, allot_check_cursor *cursor,
                                                 slab_scan *scan)
 {
@@ -183,7 +183,7 @@ ALLOT_INLINE allot_check_status slab_audit_page(slab_visit *visit, allot_check_c
         !slab_class_is_linked(slab, page->class_id)) {
         slab_complain(cursor, slab_class_of(slab, page->class_id));
     }
-    if (page != NULL && visit->visitor != NULL && slab_is_fixed(slab)) {
+    if (page != NULL && visit->visitor != NULL && (ALLOT_GUARDS || slab_is_fixed(slab))) {
         allot_slab_show_page(visit, page, key);
     } else {
         slab_leave(slab, key);
@@ -214,6 +214,18 @@ ALLOT_INLINE allot_check_status slab_audit(slab_visit *visit, allot_check_cursor
     return cursor->damage == NULL ? ALLOT_CHECK_SOUND : ALLOT_CHECK_DAMAGED;
 }
 
+#if ALLOT_GUARDS
+ALLOT_FUNCTION allot_check_status allot_slab_check_shells(allot_instance *self,
+                                                          allot_check_cursor *cursor,
+                                                          allot_visitor *visit, void *context)
+{
+    slab_visit shown = {
+        .slab = (allot_slab *)self, .visitor = visit, .context = context, .shows_shells = true};
+    const allot_check_status status = slab_audit(&shown, cursor);
+    return shown.stopped_at == NULL ? status : check_found(cursor, shown.stopped_at, NULL);
+}
+#endif
+
 ALLOT_FUNCTION allot_check_status allot_slab_check_unit(allot_slab *slab,
                                                         allot_check_cursor *cursor,
                                                         allot_visitor *visit, void *context)
@@ -225,13 +237,21 @@ ALLOT_FUNCTION allot_check_status allot_slab_check_unit(allot_slab *slab,
     slab_visit shown = {.slab = slab, .visitor = visit, .context = context};
     allot_check_status status = ALLOT_CHECK_SOUND;
     if (cursor->part == 0) {
-        status = check_in_parts(cursor, slab_audit(&shown, cursor));
+        status = check_in_parts(
+            cursor, ALLOT_GUARDS
+                        ? allot_guard_check_unit(allot_slab_ward(slab), cursor,
+                                                 slab_is_fixed(slab) ? visit : NULL, context)
+                        : slab_audit(&shown, cursor));
     } else if (visit != NULL && !slab_is_fixed(slab)) {
         status = allot_heap_check_unit(heap, cursor, allot_slab_show_heap_block, &shown);
     } else if (heap != NULL) {
         status = allot_heap_check_unit(heap, cursor, visit, context);
     }
-    return shown.stopped_at == NULL ? status : check_found(cursor, shown.stopped_at, NULL);
+    return shown.stopped_at == NULL
+               ? status
+               : check_found(cursor,
+                             pointer_to((uintptr_t)shown.stopped_at + ALLOT_GUARD_FRONT_BYTES),
+                             NULL);
 }
 
 ALLOT_FUNCTION bool allot_slab_check(allot_slab *slab)

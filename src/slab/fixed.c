@@ -21,9 +21,10 @@ ALLOT_FUNCTION static uint64_t slab_table_page_bytes(const allot_slab_row *rows,
     return bytes;
 }
 
+/// With any guards.
 ALLOT_INLINE uint32_t slab_row_slot_bytes(const allot_slab_row *row)
 {
-    return (uint32_t)ALLOT_SLAB_SLOT_BYTES(row->bytes);
+    return (uint32_t)ALLOT_SLAB_SLOT_BYTES(row->bytes) + SLAB_SHELL_BYTES;
 }
 
 ALLOT_FUNCTION size_t allot_slab_bytes(const allot_slab_row *rows, size_t row_count)
@@ -32,8 +33,8 @@ ALLOT_FUNCTION size_t allot_slab_bytes(const allot_slab_row *rows, size_t row_co
     if (page_bytes > ALLOT_SLAB_MAX_BYTES) {
         return 0;
     }
-    const uint64_t bytes =
-        ALLOT_SLAB_BYTES_FOR(row_count, slab_row_slot_bytes(&rows[row_count - 1U]), page_bytes);
+    const uint64_t bytes = ALLOT_SLAB_BYTES_FOR(
+        row_count, slab_row_slot_bytes(&rows[row_count - 1U]) - SLAB_SHELL_BYTES, page_bytes);
     return bytes > ALLOT_SLAB_MAX_BYTES ? 0U : (size_t)bytes;
 }
 
@@ -45,7 +46,8 @@ ALLOT_INLINE uintptr_t slab_lay_row(allot_slab *slab, slab_class_id id, uint32_t
     allot_word *link = &class->first_closed;
     while (count != 0) {
         const uint32_t slots = count < ALLOT_SLAB_PAGE_SLOTS ? count : ALLOT_SLAB_PAGE_SLOTS;
-        const uint32_t page_bytes = (uint32_t)ALLOT_SLAB_PAGE_BYTES(class->slot_bytes, slots);
+        const uint32_t page_bytes =
+            (uint32_t)ALLOT_SLAB_PAGE_BYTES(class->slot_bytes - SLAB_SHELL_BYTES, slots);
         count -= slots;
         address += page_bytes;
         const uintptr_t start = address - SLAB_HEADER_BYTES - (uint32_t)(slots * class->slot_bytes);
@@ -72,7 +74,8 @@ ALLOT_FUNCTION allot_slab *allot_slab_init_fixed(void *memory, size_t bytes,
         return NULL;
     }
     const uint32_t page_bytes = (uint32_t)slab_table_page_bytes(rows, row_count);
-    const slab_ground ground = {.address = books + needed - page_bytes, .bytes = page_bytes};
+    const uintptr_t end = books + needed - (ALLOT_GUARDS ? (books + needed) % 8U : 0U);
+    const slab_ground ground = {.address = end - page_bytes, .bytes = page_bytes};
     allot_slab *const slab = slab_open_books(pointer_to(books), ground,
                                              slab_row_slot_bytes(&rows[row_count - 1U]), heap);
     slab_state_of(slab)->own_bytes = (uint32_t)bytes;
@@ -81,6 +84,9 @@ ALLOT_FUNCTION allot_slab *allot_slab_init_fixed(void *memory, size_t bytes,
         const uint32_t last_slot = i == 0 ? 0U : slab_row_slot_bytes(&rows[i - 1U]);
         const slab_class_id id = slab_add_class(slab, last_slot, slab_row_slot_bytes(&rows[i]));
         address = slab_lay_row(slab, id, rows[i].count, address);
+    }
+    if (ALLOT_GUARDS) {
+        allot_slab_open_tallies(slab, rows);
     }
     return slab;
 }

@@ -1,6 +1,8 @@
 #include "slab/pages.h"
 #include "slab/refuse.h"
 
+#if !ALLOT_GUARDS
+
 ALLOT_COLD static void slab_refuse_free(allot_slab *slab, const void *block, allot_lock_key key)
 {
     allot_slab_refuse_block(slab, slab, 0, block, key);
@@ -68,3 +70,5 @@ ALLOT_FUNCTION void allot_slab_free(allot_slab *slab, void *block)
     page->used = used;
     slab_leave(slab, key);
 }
+
+#endif

@@ -27,16 +27,21 @@ ALLOT_FUNCTION allot_slab *allot_slab_init(allot_heap *heap)
     for (; slab_next_size(largest) <= limit; largest = slab_next_size(largest)) {
         classes++;
     }
-    void *const books = allot_slab_borrow(heap, ground, ALLOT_ALIGNMENT,
-                                          slab_books_bytes(classes, largest, ground.bytes));
+    void *const books =
+        allot_slab_borrow(heap, ground, ALLOT_ALIGNMENT,
+                          slab_books_bytes(classes, largest + SLAB_SHELL_BYTES, ground.bytes));
     if (books == NULL) {
         return NULL;
     }
-    allot_slab *const slab = slab_open_books(books, ground, largest, heap);
+    allot_slab *const slab = slab_open_books(books, ground, largest + SLAB_SHELL_BYTES, heap);
     slab_state_of(slab)->first_page_bytes =
         slab_within(SLAB_LEAST_PAGE_BYTES, ground.bytes / 256U, SLAB_MOST_PAGE_BYTES);
     for (uint32_t last = 0; last != largest; last = slab_next_size(last)) {
-        (void)slab_add_class(slab, last, slab_next_size(last));
+        (void)slab_add_class(slab, last + (last == 0 ? 0U : SLAB_SHELL_BYTES),
+                             slab_next_size(last) + SLAB_SHELL_BYTES);
+    }
+    if (ALLOT_GUARDS) {
+        allot_slab_open_tallies(slab, NULL);
     }
     return slab;
 }

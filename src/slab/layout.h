@@ -13,6 +13,8 @@
 /// names the page whose reach holds it. A page reaches down from its place by its own size, which
 /// is at least a stretch. So a slot's page is named by the slot's stretch or by the next, and pages
 /// need no alignment.
+///
+/// With guards each slot is a shell, and every size here is a shell's: see guarded.h.
 #ifndef ALLOT_SLAB_LAYOUT_H
 #define ALLOT_SLAB_LAYOUT_H
 
@@ -27,6 +29,8 @@
 enum {
     SLAB_FORMAT_VERSION = 1,
     SLAB_HEADER_BYTES = ALLOT_SLAB_HEADER_BYTES,
+    SLAB_SHELL_BYTES = ALLOT_SLAB_SHELL_BYTES,
+    SLAB_LARGEST_SLOT = ALLOT_GUARDS ? UINT16_MAX : ALLOT_SLAB_MAX_SLOT_BYTES,
     /// See slab_inverse_of.
     SLAB_INVERSE_SHIFT = 15,
     SLAB_RECIPROCAL_SHIFT = 16,
@@ -179,11 +183,12 @@ ALLOT_INLINE uintptr_t slab_stretch_of(const allot_slab *slab, const void *point
            slab_state_of(slab)->first_stretch;
 }
 
-/// The map runs down from the state, and has one entry more than there are stretches.
+/// The map runs down from the state and any guards, and has one entry more than there are
+/// stretches.
 ALLOT_INLINE allot_word *slab_map_entry(const allot_slab *slab, uintptr_t stretch)
 {
     allot_word *const shifted = pointer_to((uintptr_t)slab - stretch * sizeof(allot_word));
-    return shifted - sizeof(slab_state) / sizeof(allot_word) - 1;
+    return shifted - (sizeof(slab_state) + ALLOT_GUARD_STATE_BYTES) / sizeof(allot_word) - 1;
 }
 
 /// Where the books begin.
@@ -195,13 +200,15 @@ ALLOT_INLINE void *slab_books(const allot_slab *slab)
 /// What the heap counts as used for a block of `bytes`.
 ALLOT_INLINE uint32_t slab_block_bytes(uint32_t bytes)
 {
-    return (uint32_t)ALLOT_SLAB_SLOT_BYTES(bytes + sizeof(allot_word));
+    return (uint32_t)ALLOT_SLAB_SLOT_BYTES(bytes + sizeof(allot_word) + ALLOT_GUARD_FRONT_BYTES +
+                                           ALLOT_GUARD_BACK_BYTES);
 }
 
 ALLOT_INLINE uint32_t slab_books_bytes(uint32_t class_count, uint32_t largest_slot,
                                        uint32_t ground_bytes)
 {
-    return (uint32_t)ALLOT_SLAB_BOOKS_BYTES(class_count, largest_slot, ground_bytes);
+    return (uint32_t)ALLOT_SLAB_BOOKS_BYTES(class_count, largest_slot - SLAB_SHELL_BYTES,
+                                            ground_bytes);
 }
 
 /// The only page that can have a slot around `pointer`, or 0. It lies above `pointer`.

@@ -2,6 +2,7 @@
 #ifndef ALLOT_SLAB_OPENING_H
 #define ALLOT_SLAB_OPENING_H
 
+#include "slab/guarded.h"
 #include "slab/supply.h"
 
 _Static_assert(sizeof(slab_state) == ALLOT_SLAB_STATE_BYTES, "slab.h has the state's size");
@@ -40,8 +41,14 @@ ALLOT_STEP allot_slab *slab_open_books(void *books, slab_ground ground, uint32_t
                                        allot_heap *heap)
 {
     const uint32_t map_bytes = ALLOT_SLAB_MAP_BYTES(ground.bytes);
-    ALLOT_MEMSET(books, 0, map_bytes + sizeof(slab_state));
-    allot_slab *const slab = pointer_to((uintptr_t)books + map_bytes + sizeof(slab_state));
+    if (!ALLOT_GUARDS) {
+        ALLOT_MEMSET(books, 0, map_bytes + sizeof(slab_state));
+    }
+    allot_slab *const slab =
+        pointer_to((uintptr_t)books + map_bytes + ALLOT_GUARD_STATE_BYTES + sizeof(slab_state));
+    if (ALLOT_GUARDS) {
+        allot_slab_open_guards(slab, books, ground, heap);
+    }
     slab_state *const state = slab_state_of(slab);
     state->stamp = stamp_for(slab, SLAB_MAGIC, SLAB_FORMAT_VERSION);
     state->heap = widen((uintptr_t)heap);

@@ -17,7 +17,7 @@ enum {
     /// most.
     SLAB_LEAST_PAGE_BYTES = ALLOT_SLAB_STRETCH_BYTES - SLAB_HEADER_BYTES,
     SLAB_MOST_PAGE_BYTES = SLAB_FILL_ENTRIES * ALLOT_SLAB_STRETCH_BYTES - SLAB_HEADER_BYTES -
-                           SLAB_LEAST_SLOTS * SLAB_LARGEST_GROWN_SLOT,
+                           SLAB_LEAST_SLOTS * (SLAB_LARGEST_GROWN_SLOT + SLAB_SHELL_BYTES),
 };
 
 /// How many slots of a class fit in `bytes`, which is below 64 KiB, or one fewer.

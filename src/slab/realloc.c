@@ -1,4 +1,5 @@
 #include "heap/attempt.h"
+#include "slab/guarded.h"
 #include "slab/refuse.h"
 #include "slab/slots.h"
 
@@ -102,17 +103,25 @@ ALLOT_INLINE void *slab_reallocate(allot_slab *slab, void *block, size_t alignme
 
 ALLOT_FUNCTION void *allot_slab_realloc(allot_slab *slab, void *block, size_t bytes)
 {
-    return slab_reallocate(slab, block, 1, bytes);
+    return ALLOT_GUARDS
+               ? allot_slab_guarded_request(slab, block, ALLOT_ALIGNMENT, bytes, ALLOT_CALLER)
+               : slab_reallocate(slab, block, 1, bytes);
 }
 
 ALLOT_FUNCTION void *allot_slab_aligned_realloc(allot_slab *slab, void *block, size_t alignment,
                                                 size_t bytes)
 {
+    if (ALLOT_GUARDS && is_power_of_two(alignment)) {
+        return allot_slab_guarded_request(slab, block, alignment, bytes, ALLOT_CALLER);
+    }
     return is_power_of_two(alignment) ? slab_reallocate(slab, block, alignment, bytes) : NULL;
 }
 
 ALLOT_FUNCTION size_t allot_slab_usable_size(allot_slab *slab, const void *block)
 {
+    if (ALLOT_GUARDS) {
+        return allot_guard_usable_size(allot_slab_home_of(slab, block), block, ALLOT_CALLER);
+    }
     if (block == NULL) {
         return 0;
     }

@@ -1,5 +1,7 @@
 #include "slab/refuse.h"
 
+#include "guard/report.h"
+#include "slab/guarded.h"
 #include "slab/verify.h"
 
 ALLOT_COLD void *allot_slab_refuse_request(allot_slab *slab, size_t bytes, size_t alignment)
@@ -16,28 +18,13 @@ ALLOT_COLD void *allot_slab_refuse_damaged(const allot_slab *slab, const void *h
                                            const slab_page *page, allot_lock_key key)
 {
     slab_leave(slab, key);
-    allot_on_fault(ALLOT_FAULT_DAMAGE, handle, page);
+    if (ALLOT_GUARDS) {
+        allot_guard_refuse_damage(allot_slab_ward(slab), (uintptr_t)page - GUARD_FRONT_BYTES,
+                                  (allot_site){0});
+    } else {
+        allot_on_fault(ALLOT_FAULT_DAMAGE, handle, page);
+    }
     return NULL;
-}
-
-ALLOT_INLINE allot_fault slab_diagnose(const allot_slab *slab, slab_class_id id, const void *block)
-{
-    const slab_ref nearby = slab_page_near(slab, block);
-    if (nearby == 0) {
-        return ALLOT_FAULT_FOREIGN_POINTER;
-    }
-    if (!slab_page_is_sound(slab, nearby)) {
-        return ALLOT_FAULT_DAMAGE;
-    }
-    const slab_page *const page = slab_at(slab, nearby);
-    const uint32_t depth = slab_depth(page, block);
-    if (!slab_page_holds(page, depth) ||
-        (id == 0 ? !slab_is_routed(slab, page) : page->class_id != id)) {
-        return ALLOT_FAULT_FOREIGN_POINTER;
-    }
-    return slab_slot_number(slab_class_of(slab, page->class_id)->inverse, depth) <= page->slots
-               ? ALLOT_FAULT_DOUBLE_FREE
-               : ALLOT_FAULT_MISALIGNED_POINTER;
 }
 
 ALLOT_COLD void allot_slab_refuse_block(const allot_slab *slab, const void *handle,

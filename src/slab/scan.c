@@ -58,7 +58,7 @@ ALLOT_FUNCTION slab_census allot_slab_take_census(const allot_slab *slab, slab_c
     allot_lock_key key;
     for (const slab_page *page; (page = allot_slab_next_page(slab, &scan, &key)) != NULL;) {
         if (id == 0 || page->class_id == id) {
-            census.page_bytes += slab_all_slot_bytes(page) + SLAB_HEADER_BYTES;
+            census.page_bytes += slab_all_slot_bytes(page) + slab_block_bytes(sizeof *page);
             census.slot_bytes += slab_all_slot_bytes(page);
             census.used_bytes += slab_count_bits(page->used & page->open) * page->slot_bytes;
             census.open_bytes += slab_count_bits(page->open) * page->slot_bytes;

@@ -42,6 +42,9 @@ typedef struct slab_visit {
     void *context;
     const void *stopped_at; ///< The block at which it asked to stop, or NULL.
     bool met_damage;
+#if ALLOT_GUARDS
+    bool shows_shells; ///< And not slots as their callers know them.
+#endif
 } slab_visit;
 
 /// Releases the lock, then shows the slots of `page` as they were, in order of address.

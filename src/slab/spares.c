@@ -1,3 +1,4 @@
+#include "slab/guarded.h"
 #include "slab/pages.h"
 #include "slab/refuse.h"
 
@@ -17,7 +18,7 @@ ALLOT_FUNCTION void allot_slab_replace_spare(allot_slab *slab, slab_page *page, 
     }
     void *const block = slab_disown_page(slab, old, SLAB_SHORT_PAGE);
     slab_leave(slab, key);
-    allot_heap_free(slab_heap(slab), block);
+    slab_repay(slab_heap(slab), block);
 }
 
 ALLOT_APART void slab_drop_spare(allot_slab *slab)
@@ -28,6 +29,9 @@ ALLOT_APART void slab_drop_spare(allot_slab *slab)
 ALLOT_FUNCTION void allot_slab_trim(allot_slab *slab)
 {
     _Static_assert(ALLOT_SLAB_SPARE_PAGES == 4, "alloc calls this, and has no loop");
+    if (ALLOT_GUARDS && !slab_is_fixed(slab)) {
+        allot_guard_empty_quarantine(allot_slab_ward(slab), ALLOT_CALLER);
+    }
     slab_drop_spare(slab);
     slab_drop_spare(slab);
     slab_drop_spare(slab);

@@ -1,3 +1,4 @@
+#include "slab/guarded.h"
 #include "slab/scan.h"
 #include "slab/slots.h"
 
@@ -15,10 +16,23 @@ ALLOT_INLINE size_t slab_borrowed_bytes(const allot_slab *slab, slab_census page
     return pages.page_bytes + (size_t)slab_block_bytes(books);
 }
 
+/// With guards, corrects a census of all pages, in which the quarantine counts as used.
+ALLOT_INLINE slab_census slab_less_quarantine(const allot_slab *slab, slab_census pages)
+{
+    const allot_stats slots =
+        allot_guard_stats(slab_guard_state(slab), (allot_stats){.free_bytes = pages.slot_bytes});
+    pages.used_bytes = (uint32_t)slots.used_bytes;
+    pages.open_bytes =
+        pages.slot_bytes - (slab_is_fixed(slab) ? (uint32_t)slots.lowest_free_bytes : 0U);
+    return pages;
+}
+
 ALLOT_FUNCTION allot_stats allot_slab_stats(allot_slab *slab)
 {
     const slab_state *const state = slab_state_of(slab);
-    const slab_census pages = allot_slab_take_census(slab, 0);
+    const slab_census pages = ALLOT_GUARDS
+                                  ? slab_less_quarantine(slab, allot_slab_take_census(slab, 0))
+                                  : allot_slab_take_census(slab, 0);
     allot_stats stats = {0};
     if (slab_heap(slab) != NULL) {
         stats = allot_heap_stats(slab_heap(slab));
@@ -48,6 +62,9 @@ ALLOT_FUNCTION allot_slab_usage allot_slab_class_usage(allot_slab *slab, size_t 
     const slab_class_id id = slab_class_numbered(slab, (uint32_t)index);
     const uint32_t slot_bytes = slab_class_of(slab, id)->slot_bytes;
     const slab_census pages = allot_slab_take_census(slab, id);
+    if (ALLOT_GUARDS) {
+        return allot_slab_guarded_usage(slab, id, pages.slot_bytes / slot_bytes);
+    }
     return (allot_slab_usage){
         .slot_bytes = slot_bytes,
         .slots = pages.slot_bytes / slot_bytes,
@@ -79,6 +96,9 @@ ALLOT_FUNCTION void allot_slab_reset_low_water(allot_slab *slab)
     }
     if (!slab_is_fixed(slab)) {
         return;
+    }
+    if (ALLOT_GUARDS) {
+        allot_slab_reset_tallies(slab);
     }
     slab_scan scan = {0};
     allot_lock_key key;

@@ -5,6 +5,8 @@
 #include "slab/pages.h"
 #include "slab/room.h"
 
+#if !ALLOT_GUARDS
+
 ALLOT_COLD static void *slab_trim_and_pass(allot_slab *slab, size_t bytes)
 {
     allot_slab_trim(slab);
@@ -58,3 +60,5 @@ ALLOT_FUNCTION void *allot_slab_grow(allot_slab *slab, size_t bytes, slab_class_
     slab_leave(slab, key);
     return slot;
 }
+
+#endif

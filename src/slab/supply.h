@@ -2,6 +2,7 @@
 #ifndef ALLOT_SLAB_SUPPLY_H
 #define ALLOT_SLAB_SUPPLY_H
 
+#include "heap/guarded.h"
 #include "slab/layout.h"
 
 /// The memory in which a slab's pages lie.
@@ -22,6 +23,18 @@ slab_ground allot_slab_choose_ground(allot_heap *heap);
 /// A block of the heap within `ground`. NULL if there is none, which is not reported. In a heap
 /// of several regions it may take a walk to find one.
 void *allot_slab_borrow(allot_heap *heap, slab_ground ground, uint32_t alignment, uint32_t bytes);
+
+/// With guards: as allot_slab_borrow, but in constant time, and it reports nothing at all.
+void *allot_slab_borrow_at_once(allot_heap *heap, slab_ground ground, uint32_t bytes);
+
+ALLOT_INLINE void slab_repay(allot_heap *heap, void *block)
+{
+    if (ALLOT_GUARDS) {
+        allot_guard_free_intact(allot_heap_ward(heap), block, (allot_site){0});
+    } else {
+        allot_heap_free(heap, block);
+    }
+}
 
 /// Serves a request from the heap, with the spare pages if need be, or reports that it cannot.
 void *allot_slab_pass_to_heap(allot_slab *slab, size_t bytes);

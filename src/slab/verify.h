@@ -12,7 +12,7 @@ ALLOT_STEP bool slab_state_is_sound(const allot_slab *slab)
            state->first_stretch == slab_first_stretch(state->ground) &&
            state->stretch_count == slab_stretch_count(state->ground_bytes) &&
            state->class_count - 1U < ALLOT_SLAB_MAX_ROWS &&
-           state->largest_slot <= ALLOT_SLAB_MAX_SLOT_BYTES;
+           state->largest_slot <= SLAB_LARGEST_SLOT;
 }
 
 /// Whether `bytes` of words at `ref`, which may be any value, lie in the ground.
@@ -45,6 +45,28 @@ ALLOT_STEP bool slab_page_is_sound(const allot_slab *slab, slab_ref ref)
     return slab_is_grounded(slab, ref - slab_all_slot_bytes(page), slab_all_slot_bytes(page)) &&
            (closed & (slab_is_fixed(slab) ? page->open : UINT32_MAX)) == 0 &&
            (page->used & ~(page->open | SLAB_ATTACHED | SLAB_KEPT)) == 0;
+}
+
+/// Which mistake a pointer is that is no live slot of the cache with the class `id`, or with 0 of
+/// the slab itself.
+ALLOT_INLINE allot_fault slab_diagnose(const allot_slab *slab, slab_class_id id, const void *block)
+{
+    const slab_ref nearby = slab_page_near(slab, block);
+    if (nearby == 0) {
+        return ALLOT_FAULT_FOREIGN_POINTER;
+    }
+    if (!slab_page_is_sound(slab, nearby)) {
+        return ALLOT_FAULT_DAMAGE;
+    }
+    const slab_page *const page = slab_at(slab, nearby);
+    const uint32_t depth = slab_depth(page, block);
+    if (!slab_page_holds(page, depth) ||
+        (id == 0 ? !slab_is_routed(slab, page) : page->class_id != id)) {
+        return ALLOT_FAULT_FOREIGN_POINTER;
+    }
+    return slab_slot_number(slab_class_of(slab, page->class_id)->inverse, depth) <= page->slots
+               ? ALLOT_FAULT_DOUBLE_FREE
+               : ALLOT_FAULT_MISALIGNED_POINTER;
 }
 
 #endif

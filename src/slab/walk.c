@@ -1,5 +1,17 @@
+#include "guard/ward.h"
 #include "slab/scan.h"
 #include "slab/verify.h"
+
+ALLOT_INLINE bool slab_show_slot(const slab_visit *visit, const allot_block *slot)
+{
+#if ALLOT_GUARDS
+    if (!visit->shows_shells) {
+        const allot_block shown = allot_guard_unshell(slot);
+        return visit->visitor(&shown, visit->context);
+    }
+#endif
+    return visit->visitor(slot, visit->context);
+}
 
 ALLOT_FUNCTION void allot_slab_show_page(slab_visit *visit, const slab_page *page,
                                          allot_lock_key key)
@@ -14,7 +26,7 @@ ALLOT_FUNCTION void allot_slab_show_page(slab_visit *visit, const slab_page *pag
             .total_bytes = seen.slot_bytes,
             .used = (seen.used & slab_slot_bit(number)) != 0,
         };
-        visit->stopped_at = visit->visitor(&slot, visit->context) ? NULL : slot.address;
+        visit->stopped_at = slab_show_slot(visit, &slot) ? NULL : slot.address;
         address += seen.slot_bytes;
     }
 }

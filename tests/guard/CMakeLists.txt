@@ -1,8 +1,9 @@
 # Mistakes are made only where no sanitizer would stop the test at the first.
-allot_add_test(guard test_guard.c fixture.c subjects.c test_damage.c test_leaks.c test_owners.c
-    test_heap.c test_threads.c test_use.c VARIANTS guarded guarded_locked)
-allot_add_test(guard_use test_sanitized.c fixture.c subjects.c test_leaks.c test_owners.c test_use.c
-    VARIANTS asan valgrind)
+set(everywhere fixture.c subjects.c test_cache.c test_leaks.c test_owners.c test_pool.c test_slab.c
+    test_use.c)
+allot_add_test(guard test_guard.c ${everywhere} test_damage.c test_heap.c test_threads.c
+    VARIANTS guarded guarded_locked)
+allot_add_test(guard_use test_sanitized.c ${everywhere} VARIANTS asan valgrind)
 
 foreach(variant asan valgrind)
     if(TARGET support_${variant})

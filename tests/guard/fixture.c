@@ -18,13 +18,19 @@ void allot_on_report(const allot_report *report)
     report_count++;
 }
 
-int open_subject(void **state)
+int start_guard_promise(void **state)
 {
     current_owner = 0;
     report_count = 0;
     after_unlock = NULL;
-    allocator = tested->open();
     return start_promise(state);
+}
+
+int open_subject(void **state)
+{
+    const int status = start_guard_promise(state);
+    allocator = tested->open();
+    return status;
 }
 
 int run_on_subjects(const struct CMUnitTest *tests, size_t count)
@@ -80,6 +86,13 @@ allot_report claim_fault(allot_fault fault, const void *pointer)
     const allot_report report = claim_report(fault);
     assert_one_fault(fault, pointer);
     return report;
+}
+
+allot_label label_of(const void *block)
+{
+    allot_label label;
+    assert_true(allot_read_label(allocator, block, &label));
+    return label;
 }
 
 bool whole_check(void)

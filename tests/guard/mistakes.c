@@ -2,6 +2,7 @@
 // Makes one mistake, for a sanitizer to report. Without arguments, names the subjects.
 #include "guard/fixture.h"
 
+#include <allot/cache.h>
 #include <allot/heap.h>
 
 #include <stdio.h>
@@ -28,6 +29,12 @@ __attribute__((noinline)) static int make_mistake(const char *mistake)
     } else if (strcmp(mistake, "overrun_of_local_heap") == 0) {
         uint8_t memory[4096];
         ((volatile uint8_t *)allot_heap_alloc(allot_heap_init(memory, sizeof memory), 64))[64] = 1;
+    } else if (strcmp(mistake, "read_of_cached_object") == 0) {
+        const allot_object_type type = {.bytes = 64};
+        allot_cache *const cache = allot_cache_init(subject_memory(4096), 4096, &type, 4);
+        uint8_t *const object = allot_cache_alloc(cache);
+        allot_cache_free(cache, object);
+        return *(volatile uint8_t *)object;
     } else if (strcmp(mistake, "uninitialised") == 0 && blocks[1][0] == 0) {
         puts("zero");
     }

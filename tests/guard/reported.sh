@@ -31,6 +31,7 @@ done
 expect heap read_of_padding 'READ of size 1' '0 bytes after a block of size 61'
 expect heap underrun 'WRITE of size 1' '1 bytes before a block of size 64'
 expect heap write_after_realloc 'WRITE of size 1' "block of size 64 free'd"
+expect heap read_of_cached_object 'READ of size 1' "block of size 64 free'd"
 expect heap overrun_of_local_heap 'WRITE of size 1' 'Invalid write of size 1'
 if [ "$sanitizer" = valgrind ]; then
     expect heap uninitialised '' 'depends on uninitialised value'

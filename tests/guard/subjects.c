@@ -4,6 +4,8 @@
 
 #include <allot/banks.h>
 #include <allot/heap.h>
+#include <allot/pool.h>
+#include <allot/slab.h>
 
 enum {
     KIB = 1024,
@@ -37,9 +39,46 @@ static allot_allocator open_banks(void)
     return allot_banks_as_allocator(banks);
 }
 
+static allot_allocator open_pool(void)
+{
+    const size_t bytes = ALLOT_POOL_BYTES(120, 64, 320) + 64;
+    return allot_pool_as_allocator(allot_pool_init(subject_memory(bytes) + 1, bytes - 1, 120, 64));
+}
+
+static allot_allocator open_growing_slab(void)
+{
+    return allot_slab_as_allocator(
+        allot_slab_init(allot_heap_init(subject_memory(MEMORY_BYTES), MEMORY_BYTES)));
+}
+
+static allot_allocator open_table(const allot_slab_row *rows, size_t count, allot_heap *heap)
+{
+    const size_t bytes = ALLOT_ROUND_UP(allot_slab_bytes(rows, count), 64);
+    return allot_slab_as_allocator(
+        allot_slab_init_fixed(subject_memory(bytes), bytes, rows, count, heap));
+}
+
+static allot_allocator open_fixed_slab(void)
+{
+    static const allot_slab_row rows[] = {{16, 130}, {64, 300}, {128, 320}};
+    return open_table(rows, COUNT_OF(rows), NULL);
+}
+
+/// Rows that overflow, and one that leaves its sizes to the heap.
+static allot_allocator open_planned_slab(void)
+{
+    static const allot_slab_row rows[] = {{32, 40}, {48, 0}, {64, 8}, {112, 35}};
+    return open_table(rows, COUNT_OF(rows),
+                      allot_heap_init(subject_memory(MEMORY_BYTES), MEMORY_BYTES));
+}
+
 const subject subjects[] = {
     {"heap", open_heap, 4 * KIB, 256},
     {"regions", open_regions, 4 * KIB, 256},
     {"banks", open_banks, 4 * KIB, 256},
+    {"pool", open_pool, 121, 64},
+    {"growing_slab", open_growing_slab, 4 * KIB, 256},
+    {"fixed_slab", open_fixed_slab, 129, ALLOT_ALIGNMENT},
+    {"planned_slab", open_planned_slab, 4 * KIB, 256},
     {NULL, NULL, 0, 0},
 };

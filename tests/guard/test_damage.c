@@ -124,9 +124,12 @@ static void a_site_that_was_overwritten_is_not_given(void **state)
 static void an_innocent_call_names_the_block_that_overran_its_own(void **state)
 {
     (void)state;
-    uint8_t *const culprit = alloc_here(50);
+    uint8_t *const first = alloc_here(50);
     uint8_t *const between = alloc_elsewhere(50);
-    uint8_t *const victim = alloc_elsewhere(50);
+    // A growing slab's pages fill downwards.
+    uint8_t *const last = first < between ? alloc_elsewhere(50) : alloc_here(50);
+    uint8_t *const culprit = first < between ? first : last;
+    uint8_t *const victim = first < between ? last : first;
     assert_true(culprit < between && between < victim);
     memset(culprit, 'x', (size_t)(victim - culprit) + 2);
     free_here(victim);

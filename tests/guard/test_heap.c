@@ -13,13 +13,6 @@ static allot_heap *new_heap(size_t bytes)
     return heap;
 }
 
-static allot_site site_of(const void *block)
-{
-    allot_label label;
-    assert_true(allot_read_label(allocator, block, &label));
-    return label.allocated_at;
-}
-
 SITE_FUNCTION static void call_each_way(allot_heap *heap, allot_banks *banks, void **blocks)
 {
     const allot_wish wish = {.needs = ALLOT_RAM_FAST};
@@ -48,7 +41,7 @@ static void each_call_notes_its_own_caller(void **state)
     void *blocks[8];
     call_each_way(heap, banks, blocks);
     for (size_t i = 0; i < COUNT_OF(blocks); i++) {
-        assert_site_in(site_of(blocks[i]), call_each_way);
+        assert_site_in(label_of(blocks[i]).allocated_at, call_each_way);
     }
     free_each_way(heap, banks, blocks);
     for (size_t i = 0; i < 2; i++) {

@@ -76,6 +76,7 @@ int main(void)
         PROMISE(a_heap_in_a_local_array_leaves_the_stack_usable),
         PROMISE(a_heap_can_lie_in_a_block_of_another),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL) + test_use() + test_owners() + test_leaks() !=
+    return cmocka_run_group_tests(tests, NULL, NULL) + test_use() + test_owners() + test_leaks() +
+               test_pool() + test_slab() + test_cache() !=
            0;
 }
