@@ -8,8 +8,13 @@
  * @returns {HTMLElement}
  */
 function legend(keys) {
-  return html('div', {class: 'legend'}, ...keys.map(({colour, label}) =>
-    html('span', {}, html('i', {style: `background: var(--${colour})`}), label)));
+  return html(
+    'div',
+    {class: 'legend'},
+    ...keys.map(({colour, label}) =>
+      html('span', {}, html('i', {style: `background: var(--${colour})`}), label),
+    ),
+  );
 }
 
 /**
@@ -18,8 +23,15 @@ function legend(keys) {
  * @returns {HTMLElement}
  */
 function bar(whole, ...parts) {
-  return html('div', {'class': 'bar', 'aria-hidden': 'true'}, ...parts.map(([amount, colour]) =>
-    amount > 0 && html('i', {style: `width: ${100 * amount / whole}%; background: var(--${colour})`})));
+  return html(
+    'div',
+    {'class': 'bar', 'aria-hidden': 'true'},
+    ...parts.map(
+      ([amount, colour]) =>
+        amount > 0 &&
+        html('i', {style: `width: ${(100 * amount) / whole}%; background: var(--${colour})`}),
+    ),
+  );
 }
 
 /**
@@ -28,8 +40,10 @@ function bar(whole, ...parts) {
  */
 function byteTicks(whole) {
   const step = 2 ** Math.ceil(Math.log2(Math.max(whole / 5, 1)));
-  return Array.from({length: Math.floor(whole / step) + 1}, (_, i) =>
-    ({share: i * step / whole, label: roundBytes(i * step)}));
+  return Array.from({length: Math.floor(whole / step) + 1}, (_, i) => ({
+    share: (i * step) / whole,
+    label: roundBytes(i * step),
+  }));
 }
 
 /**
@@ -39,9 +53,18 @@ function byteTicks(whole) {
  * @returns {HTMLElement}
  */
 function plot(height, ticks, drawing) {
-  return html('div', {class: 'plot', style: `height: ${height}px`}, drawing,
-      ...ticks.map(({share, label}) =>
-        html('span', {'class': 'tick', 'style': `bottom: ${100 * share}%`, 'aria-hidden': 'true'}, label)));
+  return html(
+    'div',
+    {class: 'plot', style: `height: ${height}px`},
+    drawing,
+    ...ticks.map(({share, label}) =>
+      html(
+        'span',
+        {'class': 'tick', 'style': `bottom: ${100 * share}%`, 'aria-hidden': 'true'},
+        label,
+      ),
+    ),
+  );
 }
 
 /**
@@ -52,12 +75,16 @@ function plot(height, ticks, drawing) {
  * @returns {SVGElement}
  */
 function stretchedSvg(width, height, description, ...shapes) {
-  return svg('svg', {
-    'viewBox': `0 0 ${width} ${height}`,
-    'preserveAspectRatio': 'none',
-    'role': 'img',
-    'aria-label': description,
-  }, ...shapes);
+  return svg(
+    'svg',
+    {
+      'viewBox': `0 0 ${width} ${height}`,
+      'preserveAspectRatio': 'none',
+      'role': 'img',
+      'aria-label': description,
+    },
+    ...shapes,
+  );
 }
 
 /**
@@ -68,8 +95,15 @@ function stretchedSvg(width, height, description, ...shapes) {
 function histogram(titles, rows) {
   const most = Math.max(...rows.map((row) => row[1]));
   const total = rows.reduce((sum, row) => sum + row[1], 0);
-  return table([titles[0], '', titles[1], 'Share'], rows.map(([label, count, colour]) =>
-    [label, bar(most, [count, colour ?? 'c0']), grouped(count), percent(count / (total || 1))]));
+  return table(
+    [titles[0], '', titles[1], 'Share'],
+    rows.map(([label, count, colour]) => [
+      label,
+      bar(most, [count, colour ?? 'c0']),
+      grouped(count),
+      percent(count / (total || 1)),
+    ]),
+  );
 }
 
 /**
@@ -80,5 +114,6 @@ function histogram(titles, rows) {
 function classRows(classes, name) {
   const filled = classes.flatMap((count, i) => (count > 0 ? [i] : []));
   return classes.flatMap((count, i) =>
-    (i >= filled[0] && i <= filled[filled.length - 1] ? [[`≤ ${name(2 ** i)}`, count]] : []));
+    i >= filled[0] && i <= filled[filled.length - 1] ? [[`≤ ${name(2 ** i)}`, count]] : [],
+  );
 }

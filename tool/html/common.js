@@ -80,10 +80,13 @@ function roundBytes(bytes) {
  * @returns {HTMLElement}
  */
 function pageHeader(command, facts, isGood, headline, lead) {
-  return html('header', {},
-      html('p', {class: 'quiet'}, [`allot ${command}`, ...facts].join(' · ')),
-      html('h1', {class: isGood ? 'good' : 'bad'}, headline),
-      html('p', {}, lead));
+  return html(
+    'header',
+    {},
+    html('p', {class: 'quiet'}, [`allot ${command}`, ...facts].join(' · ')),
+    html('h1', {class: isGood ? 'good' : 'bad'}, headline),
+    html('p', {}, lead),
+  );
 }
 
 /**
@@ -93,8 +96,13 @@ function pageHeader(command, facts, isGood, headline, lead) {
  * @returns {HTMLElement}
  */
 function card(title, explanation, ...children) {
-  return html('section', {},
-      html('h2', {}, title), html('p', {class: 'quiet'}, explanation), ...children);
+  return html(
+    'section',
+    {},
+    html('h2', {}, title),
+    html('p', {class: 'quiet'}, explanation),
+    ...children,
+  );
 }
 
 /**
@@ -102,9 +110,15 @@ function card(title, explanation, ...children) {
  * @returns {Child}
  */
 function caveatCard(caveats) {
-  return caveats.length > 0 && html('section', {class: 'caveats'},
+  return (
+    caveats.length > 0 &&
+    html(
+      'section',
+      {class: 'caveats'},
       html('h2', {}, 'About this capture'),
-      html('ul', {}, ...caveats.map((caveat) => html('li', {}, caveat.message))));
+      html('ul', {}, ...caveats.map((caveat) => html('li', {}, caveat.message))),
+    )
+  );
 }
 
 /**
@@ -113,9 +127,19 @@ function caveatCard(caveats) {
  * @returns {HTMLElement}
  */
 function figureList(look, figures) {
-  return html('dl', {class: look}, ...figures.map(({label, value, note}) =>
-    html('div', {},
-        html('dt', {}, label), html('dd', {}, value), note && html('dd', {class: 'quiet'}, note))));
+  return html(
+    'dl',
+    {class: look},
+    ...figures.map(({label, value, note}) =>
+      html(
+        'div',
+        {},
+        html('dt', {}, label),
+        html('dd', {}, value),
+        note && html('dd', {class: 'quiet'}, note),
+      ),
+    ),
+  );
 }
 
 /**
@@ -128,8 +152,20 @@ function table(titles, rows, wordColumns = []) {
   /** @type {(tag: 'th' | 'td', child: Child, column: number) => HTMLElement} */
   const cell = (tag, child, column) =>
     html(tag, wordColumns.includes(column) ? {class: 'words'} : {}, child);
-  return html('div', {class: 'scroller'}, html('table', {},
+  return html(
+    'div',
+    {class: 'scroller'},
+    html(
+      'table',
+      {},
       html('thead', {}, html('tr', {}, ...titles.map((title, i) => cell('th', title, i)))),
-      html('tbody', {}, ...rows.map((row) =>
-        html('tr', {}, ...row.map((child, i) => cell(i === 0 ? 'th' : 'td', child, i)))))));
+      html(
+        'tbody',
+        {},
+        ...rows.map((row) =>
+          html('tr', {}, ...row.map((child, i) => cell(i === 0 ? 'th' : 'td', child, i))),
+        ),
+      ),
+    ),
+  );
 }

@@ -12,7 +12,9 @@
  */
 /** @typedef {TraceData & {result: CompareResult, pictures: Record<string, Picture>}} CompareData */
 
-/** @type {(Key & {field: 'requested_bytes' | 'header_bytes' | 'padding_bytes' | 'hole_bytes'})[]} */
+/** @typedef {'requested_bytes' | 'header_bytes' | 'padding_bytes' | 'hole_bytes'} RamPart */
+
+/** @type {(Key & {field: RamPart})[]} */
 const RAM_PARTS = [
   {field: 'requested_bytes', colour: 'c0', label: 'Requested'},
   {field: 'header_bytes', colour: 'c2', label: 'Headers'},
@@ -29,28 +31,51 @@ const LONGEST_BAR = 1.6;
  * @returns {HTMLElement}
  */
 function ramCard({allocators, peak_requested_bytes: peak}, served) {
-  const whole = Math.max(...served.map((row) => Math.min(row.ram_bytes, LONGEST_BAR * served[0].ram_bytes)));
+  const whole = Math.max(
+    ...served.map((row) => Math.min(row.ram_bytes, LONGEST_BAR * served[0].ram_bytes)),
+  );
   /** @type {(row: Candidate) => HTMLElement} */
-  const parts = (row) => fill(
-      bar(whole, ...RAM_PARTS.map(({field, colour}) => /** @type {[number, string]} */ ([row[field], colour]))),
-      {class: row.ram_bytes > whole ? 'bar cut' : 'bar'}, []);
+  const parts = (row) =>
+    fill(
+      bar(
+        whole,
+        ...RAM_PARTS.map(
+          ({field, colour}) => /** @type {[number, string]} */ ([row[field], colour]),
+        ),
+      ),
+      {class: row.ram_bytes > whole ? 'bar cut' : 'bar'},
+      [],
+    );
   /** @type {(holes: ?number) => string} */
-  const search = (holes) => (holes === null ? 'linear' : holes === 0 ? 'none' : counted(holes, 'hole'));
+  const search = (holes) =>
+    holes === null ? 'linear' : holes === 0 ? 'none' : counted(holes, 'hole');
   const rows = [
     ...served.map((row) => [
-      row.allocator, html('b', {}, grouped(row.ram_bytes)), parts(row),
+      row.allocator,
+      html('b', {}, grouped(row.ram_bytes)),
+      parts(row),
       peak === 0 ? '-' : (row.ram_bytes / peak).toFixed(2),
-      ...RAM_PARTS.slice(1).map(({field}) => grouped(row[field])), search(row.longest_search),
+      ...RAM_PARTS.slice(1).map(({field}) => grouped(row[field])),
+      search(row.longest_search),
     ]),
-    ...allocators.filter((row) => row.outcome !== 'fits').map((row) =>
-      [row.allocator, row.outcome.replace('_', ' ')]),
+    ...allocators
+      .filter((row) => row.outcome !== 'fits')
+      .map((row) => [row.allocator, row.outcome.replace('_', ' ')]),
   ];
-  return card('RAM needed',
-      `In bytes, split at the peak of ${exactBytes(peak)} requested. Headers include the allocator's state.`,
-      legend(RAM_PARTS),
-      table(['Allocator', 'RAM', '', '× peak', 'Headers', 'Padding', 'Holes', 'Longest search'], rows),
-      html('ul', {class: 'quiet notes'}, ...allocators.map((row) =>
-        row.note && html('li', {}, `${row.allocator}: ${row.note}.`))));
+  return card(
+    'RAM needed',
+    `In bytes, split at the peak of ${exactBytes(peak)} requested. Headers include the allocator's state.`,
+    legend(RAM_PARTS),
+    table(
+      ['Allocator', 'RAM', '', '× peak', 'Headers', 'Padding', 'Holes', 'Longest search'],
+      rows,
+    ),
+    html(
+      'ul',
+      {class: 'quiet notes'},
+      ...allocators.map((row) => row.note && html('li', {}, `${row.allocator}: ${row.note}.`)),
+    ),
+  );
 }
 
 /**
@@ -62,7 +87,12 @@ function compareTimeline(data, served) {
   const use = usePlot(data.moments, 1.1 * data.result.peak_requested_bytes || 1);
   const panels = served.map(({allocator}) => {
     const picture = data.pictures[allocator];
-    return {allocator, picture, frame: addressPlot(picture, 150), gap: html('span', {class: 'quiet'})};
+    return {
+      allocator,
+      picture,
+      frame: addressPlot(picture, 150),
+      gap: html('span', {class: 'quiet'}),
+    };
   });
   const readout = html('div', {class: 'indented'});
   const show = (/** @type {number} */ index) => {
@@ -72,11 +102,20 @@ function compareTimeline(data, served) {
     }
   };
   const frames = [use, ...panels.map(({frame}) => frame)];
-  return card('Over time',
-      'The bytes requested, then the offsets that each allocator uses in the RAM that it needs.',
-      use, scrubber(data.moments, frames, 'End', peakIndex(data.moments), show), readout,
-      html('div', {class: 'columns'}, ...panels.map(({allocator, frame, gap}) =>
-        html('div', {}, html('h3', {class: 'indented'}, allocator, gap), frame))));
+  return card(
+    'Over time',
+    'The bytes requested, then the offsets that each allocator uses in the RAM that it needs.',
+    use,
+    scrubber(data.moments, frames, 'End', peakIndex(data.moments), show),
+    readout,
+    html(
+      'div',
+      {class: 'columns'},
+      ...panels.map(({allocator, frame, gap}) =>
+        html('div', {}, html('h3', {class: 'indented'}, allocator, gap), frame),
+      ),
+    ),
+  );
 }
 
 /**
@@ -85,14 +124,22 @@ function compareTimeline(data, served) {
  */
 function comparePage(data) {
   const {subject, result} = data;
-  const served = result.allocators.filter((row) => row.outcome === 'fits')
-      .sort((a, b) => a.ram_bytes - b.ram_bytes);
-  const headline = served.length === 0 ? 'No allocator serves this trace' :
-      `Least RAM: ${served[0].allocator}, with ${exactBytes(served[0].ram_bytes)}`;
+  const served = result.allocators
+    .filter((row) => row.outcome === 'fits')
+    .sort((a, b) => a.ram_bytes - b.ram_bytes);
+  const headline =
+    served.length === 0
+      ? 'No allocator serves this trace'
+      : `Least RAM: ${served[0].allocator}, with ${exactBytes(served[0].ram_bytes)}`;
   const facts = [subject, `aligned to ${result.alignment}`, counted(result.events, 'event')];
   return [
-    pageHeader('compare', facts, served.length > 0, headline,
-        `${result.advice.replaceAll('`', '')} The figures hold for this trace only.`),
+    pageHeader(
+      'compare',
+      facts,
+      served.length > 0,
+      headline,
+      `${result.advice.replaceAll('`', '')} The figures hold for this trace only.`,
+    ),
     caveatCard(result.caveats),
     ramCard(result, served),
     compareTimeline(data, served),

@@ -26,7 +26,8 @@ static html_block_state state_of(const found_allocator *allocator, size_t index)
     if (block->state == BLOCK_HELD) {
         return HTML_BLOCK_QUARANTINED;
     }
-    if (index >= shortage->first_blocker && index < shortage->end_blocker) {
+    if (allocator->verdict == VERDICT_FRAGMENTED && index >= shortage->first_blocker &&
+        index < shortage->end_blocker) {
         return HTML_BLOCK_DIVIDING;
     }
     if (block->is_unreachable) {
@@ -59,7 +60,10 @@ static json_t *map_of(const found_allocator *allocator, address_range region, ht
             .state = state_of(allocator, i),
         };
     }
-    json_t *map = html_map(blocks, count, region.start, region.bytes, sites);
+    const size_t maps =
+        allocator->region_count < MOST_REGIONS ? allocator->region_count : MOST_REGIONS;
+    json_t *map =
+        html_map(blocks, count, HTML_MAP_MAX_BLOCKS / maps, region.start, region.bytes, sites);
     const bool has_damage =
         allocator->damage.what != NULL && range_holds(region, allocator->damage.address);
     return if_complete(map, !has_damage ||

@@ -1,7 +1,8 @@
 // Builds the page for the command that wrote it.
 
 {
-  const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+  const byId = (/** @type {string} */ id) =>
+    /** @type {HTMLElement} */ (document.getElementById(id));
   const data = JSON.parse(byId('data').textContent ?? '');
   /** @type {Record<string, (data: any) => Child[]>} */
   const pages = {replay: replayPage, compare: comparePage, inspect: inspectPage};

@@ -31,8 +31,8 @@ static json_t *span_of(const html_block *blocks, size_t count, html_sites *sites
                      (json_int_t)chief->line, chief->owner, chief->state);
 }
 
-json_t *html_map(html_block *blocks, size_t count, uint64_t address, uint64_t total_bytes,
-                 html_sites *sites)
+json_t *html_map(html_block *blocks, size_t count, size_t most_spans, uint64_t address,
+                 uint64_t total_bytes, html_sites *sites)
 {
     if (count != 0) {
         qsort(blocks, count, sizeof *blocks, by_offset);
@@ -41,7 +41,7 @@ json_t *html_map(html_block *blocks, size_t count, uint64_t address, uint64_t to
         json_pack("{s:o, s:I, s:[]}", "address", address == 0 ? json_null() : html_address(address),
                   "bytes", (json_int_t)total_bytes, "spans");
     // Any two spans in a row reach further than this, which bounds their number.
-    const uint64_t reach = count <= HTML_MAP_MAX_BLOCKS ? 0 : 2 * total_bytes / HTML_MAP_MAX_BLOCKS;
+    const uint64_t reach = count <= most_spans ? 0 : 2 * total_bytes / most_spans;
     bool complete = true;
     for (size_t first = 0, end = 0; first < count && complete; first = end) {
         end = first + 1;

@@ -4,7 +4,7 @@
 
 #include "html/sites.h"
 
-/// Up to this many blocks are each on the map. Of more, close neighbours are drawn as one.
+/// For all the maps of one allocator.
 #define HTML_MAP_MAX_BLOCKS 12000U
 
 /// In rising order of concern. map.js has a name for each.
@@ -31,8 +31,9 @@ typedef struct html_block {
 } html_block;
 
 /// A MemoryMap, as map.js has it, of `total_bytes` from `address`, which is 0 if not known. Sorts
-/// the blocks. NULL if memory runs out.
-json_t *html_map(html_block *blocks, size_t count, uint64_t address, uint64_t total_bytes,
-                 html_sites *sites);
+/// the blocks, and if there are more than `most_spans`, draws close neighbours as one. NULL if
+/// memory runs out.
+json_t *html_map(html_block *blocks, size_t count, size_t most_spans, uint64_t address,
+                 uint64_t total_bytes, html_sites *sites);
 
 #endif

@@ -41,7 +41,10 @@ function rankedColouring(name, spans, labelOf) {
   for (const span of spans) {
     totals.set(labelOf(span), (totals.get(labelOf(span)) ?? 0) + span.bytes);
   }
-  const top = [...totals].sort((a, b) => b[1] - a[1]).slice(0, MAP_COLOURS).map(([label]) => label);
+  const top = [...totals]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, MAP_COLOURS)
+    .map(([label]) => label);
   /** @type {(span: Span) => Key} */
   const keyOf = (span) => {
     const rank = top.indexOf(labelOf(span));
@@ -57,8 +60,9 @@ function rankedColouring(name, spans, labelOf) {
 function sizeKey(span) {
   const step = Math.ceil(Math.log2(Math.max(span.bytes / span.blocks, 16)) / 2) - 2;
   const last = MAP_COLOURS - 1;
-  return step < last ? {colour: `c${step}`, label: `≤ ${roundBytes(16 * 4 ** step)}`} :
-                       {colour: `c${last}`, label: 'Larger'};
+  return step < last
+    ? {colour: `c${step}`, label: `≤ ${roundBytes(16 * 4 ** step)}`}
+    : {colour: `c${last}`, label: 'Larger'};
 }
 
 /**
@@ -66,8 +70,9 @@ function sizeKey(span) {
  * @returns {Colouring[]} The most telling first.
  */
 function colouringsOf(spans) {
-  const byState = spans.some((span) => span.state > 0) ?
-      [{name: 'state', keyOf: (/** @type {Span} */ span) => BLOCK_STATES[span.state]}] : [];
+  const byState = spans.some((span) => span.state > 0)
+    ? [{name: 'state', keyOf: (/** @type {Span} */ span) => BLOCK_STATES[span.state]}]
+    : [];
   const bySite = rankedColouring('call site', spans, (span) => span.site ?? 'Unknown');
   const hasFinding = spans.some((span) => span.state >= FIRST_FINDING);
   return [
@@ -83,8 +88,9 @@ function colouringsOf(spans) {
  * @returns {string}
  */
 function addressAt(map, offset) {
-  return map.address === null ? `+0x${offset.toString(16)}` :
-                                `0x${(BigInt(map.address) + BigInt(offset)).toString(16)}`;
+  return map.address === null
+    ? `+0x${offset.toString(16)}`
+    : `0x${(BigInt(map.address) + BigInt(offset)).toString(16)}`;
 }
 
 /**
@@ -100,10 +106,14 @@ function describeSpan(map, span, lineNoun) {
     span.line > 0 && `from ${lineNoun} ${span.line}`,
     span.site && `allocated by ${span.site}`,
     span.owner > 0 && `owner ${span.owner}`,
-  ].filter(Boolean).join(', ');
+  ]
+    .filter(Boolean)
+    .join(', ');
   const opening = span.blocks === 1 ? 'A block of' : `${grouped(span.blocks)} blocks within`;
-  return `${addressAt(map, span.offset)}: ${opening} ${exactBytes(span.bytes)}${asked}` +
-      (traits && `${span.blocks === 1 ? ',' : '; among them one'} ${traits}`);
+  return (
+    `${addressAt(map, span.offset)}: ${opening} ${exactBytes(span.bytes)}${asked}` +
+    (traits && `${span.blocks === 1 ? ',' : '; among them one'} ${traits}`)
+  );
 }
 
 /**
@@ -117,8 +127,8 @@ function wrappedPath(rowBytes, offset, bytes) {
   for (let at = offset; at < offset + bytes;) {
     const row = Math.floor(at / rowBytes);
     const end = Math.min(offset + bytes, (row + 1) * rowBytes);
-    const width = Math.max(1000 * (end - at) / rowBytes, 0.4).toFixed(2);
-    path += `M${(1000 * (at % rowBytes) / rowBytes).toFixed(2)} ${row + 0.08}h${width}v.84h-${width}z`;
+    const width = Math.max((1000 * (end - at)) / rowBytes, 0.4).toFixed(2);
+    path += `M${((1000 * (at % rowBytes)) / rowBytes).toFixed(2)} ${row + 0.08}h${width}v.84h-${width}z`;
     at = end;
   }
   return path;
@@ -162,7 +172,7 @@ function listenForPicks(frame, spans, {rowBytes, rows}, show) {
   };
   const follow = (/** @type {PointerEvent} */ event) => {
     const box = frame.getBoundingClientRect();
-    const row = Math.floor(rows * (event.clientY - box.top) / box.height);
+    const row = Math.floor((rows * (event.clientY - box.top)) / box.height);
     pick(indexAt(rowBytes * (row + (event.clientX - box.left) / box.width)));
   };
   frame.addEventListener('pointermove', follow);
@@ -192,8 +202,16 @@ function listenForPicks(frame, spans, {rowBytes, rows}, show) {
  */
 function memoryMap(map, sites, lineNoun) {
   /** @type {Span[]} */
-  const spans = map.spans.map(([offset, bytes, blocks, requested, site, line, owner, state]) =>
-    ({offset, bytes, blocks, requested, site: sites[site], line, owner, state}));
+  const spans = map.spans.map(([offset, bytes, blocks, requested, site, line, owner, state]) => ({
+    offset,
+    bytes,
+    blocks,
+    requested,
+    site: sites[site],
+    line,
+    owner,
+    state,
+  }));
   if (spans.length === 0) {
     return html('p', {}, 'No block is live.');
   }
@@ -201,23 +219,47 @@ function memoryMap(map, sites, lineNoun) {
   const rows = Math.ceil(map.bytes / rowBytes);
   const blocks = svg('g', {});
   const outline = svg('path', {class: 'picked'});
-  const ticks = Array.from({length: Math.ceil(rows / 2)}, (_, i) =>
-    ({share: 1 - (2 * i + 0.5) / rows, label: addressAt(map, 2 * i * rowBytes)}));
-  const frame = plot(rows * MAP_ROW_PIXELS, ticks, stretchedSvg(1000, rows, 'The blocks, by address',
-      svg('path', {d: wrappedPath(rowBytes, 0, map.bytes), fill: 'var(--well)'}), blocks, outline));
-  fill(frame, {'class': 'plot map', 'tabindex': '0', 'role': 'application',
-    'aria-label': 'Map of the blocks. The arrow keys move between them.'}, []);
+  const ticks = Array.from({length: Math.ceil(rows / 2)}, (_, i) => ({
+    share: 1 - (2 * i + 0.5) / rows,
+    label: addressAt(map, 2 * i * rowBytes),
+  }));
+  const frame = plot(
+    rows * MAP_ROW_PIXELS,
+    ticks,
+    stretchedSvg(
+      1000,
+      rows,
+      'The blocks, by address',
+      svg('path', {d: wrappedPath(rowBytes, 0, map.bytes), fill: 'var(--well)'}),
+      blocks,
+      outline,
+    ),
+  );
+  fill(
+    frame,
+    {
+      'class': 'plot map',
+      'tabindex': '0',
+      'role': 'application',
+      'aria-label': 'Map of the blocks. The arrow keys move between them.',
+    },
+    [],
+  );
   frame.style.marginLeft = `${Math.max(68, 7 * addressAt(map, map.bytes).length + 10)}px`;
 
   if (map.damage !== undefined) {
-    const left = 100 * (map.damage % rowBytes) / rowBytes;
+    const left = (100 * (map.damage % rowBytes)) / rowBytes;
     const top = MAP_ROW_PIXELS * (Math.floor(map.damage / rowBytes) + 0.5);
     frame.append(html('span', {class: 'damage', style: `left: ${left}%; top: ${top}px`}));
   }
 
-  const caption = html('p', {'class': 'picked-text', 'aria-live': 'polite'},
-      map.damage !== undefined && `The ring is at ${addressAt(map, map.damage)}, the first inconsistency. `,
-      `A row is ${roundBytes(rowBytes)}. Point at a block, or focus the map and use the arrow keys.`);
+  const caption = html(
+    'p',
+    {'class': 'picked-text', 'aria-live': 'polite'},
+    map.damage !== undefined &&
+      `The ring is at ${addressAt(map, map.damage)}, the first inconsistency. `,
+    `A row is ${roundBytes(rowBytes)}. Point at a block, or focus the map and use the arrow keys.`,
+  );
   listenForPicks(frame, spans, {rowBytes, rows}, (span) => {
     outline.setAttribute('d', wrappedPath(rowBytes, span.offset, span.bytes));
     caption.textContent = describeSpan(map, span, lineNoun);
@@ -228,12 +270,19 @@ function memoryMap(map, sites, lineNoun) {
   const keys = html('div', {});
   const colour = () => {
     const layers = layersOf(spans, colourings[choice.selectedIndex], rowBytes);
-    blocks.replaceChildren(...layers.map((layer) =>
-      svg('path', {d: layer.path, fill: `var(--${layer.colour})`})));
+    blocks.replaceChildren(
+      ...layers.map((layer) => svg('path', {d: layer.path, fill: `var(--${layer.colour})`})),
+    );
     keys.replaceChildren(legend(layers));
   };
   choice.addEventListener('change', colour);
   colour();
-  return html('div', {},
-      html('label', {class: 'controls quiet'}, 'Colour by', choice), keys, frame, caption);
+  return html(
+    'div',
+    {},
+    html('label', {class: 'controls quiet'}, 'Colour by', choice),
+    keys,
+    frame,
+    caption,
+  );
 }

@@ -61,7 +61,8 @@ static json_t *map_of_now(const painter *self, size_t events_done)
         };
         count += placed.bytes != 0;
     }
-    json_t *map = html_map(blocks, count, self->address, self->memory->total_bytes, self->sites);
+    json_t *map = html_map(blocks, count, HTML_MAP_MAX_BLOCKS, self->address,
+                           self->memory->total_bytes, self->sites);
     free(blocks);
     return map;
 }

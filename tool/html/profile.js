@@ -20,12 +20,22 @@
  */
 function groupingsOf(profile, sites) {
   /** @type {(grouping: Grouping, unknown: number) => ?Grouping} */
-  const ifKnown = (grouping, unknown) => (Object.values(grouping.groups).some((ranking) =>
-    ranking.top.some((group) => group.key !== unknown)) ? grouping : null);
+  const ifKnown = (grouping, unknown) =>
+    Object.values(grouping.groups).some((ranking) =>
+      ranking.top.some((group) => group.key !== unknown),
+    )
+      ? grouping
+      : null;
   return {
     size: {title: 'Size', groups: profile.sizes, name: exactBytes},
-    site: ifKnown({title: 'Call site', groups: profile.sites,
-      name: (key) => html('code', {}, sites[key] ?? 'unknown')}, -1),
+    site: ifKnown(
+      {
+        title: 'Call site',
+        groups: profile.sites,
+        name: (key) => html('code', {}, sites[key] ?? 'unknown'),
+      },
+      -1,
+    ),
     owner: ifKnown({title: 'Owner', groups: profile.owners, name: ownerName}, 0),
   };
 }
@@ -41,8 +51,11 @@ function rankingTable({title, groups, name}, measure, more) {
   const weight = measure === 'requests' ? 'blocks' : 'bytes';
   const most = ranking.top[0]?.[weight];
   const rows = ranking.top.map((group) => [
-    name(group.key), bar(most, [group[weight], measure === 'leaked' ? 'c1' : 'c0']),
-    grouped(group.blocks), grouped(group.bytes), ...(more?.cells(group) ?? []),
+    name(group.key),
+    bar(most, [group[weight], measure === 'leaked' ? 'c1' : 'c0']),
+    grouped(group.blocks),
+    grouped(group.bytes),
+    ...(more?.cells(group) ?? []),
   ]);
   const rest = (/** @type {'blocks' | 'bytes'} */ sum) =>
     grouped(ranking.top.reduce((left, group) => left - group[sum], ranking[sum]));
@@ -68,10 +81,12 @@ function leakCard({line_noun: lineNoun, last_line: lastLine}, grouping) {
     first === last ? `${first}` : `${first} to ${last}`,
     fill(bar(lastLine, [first - 1, 'well'], [last - first + 1, 'rest']), {class: 'bar track'}, []),
   ];
-  return card('Possible leaks',
-      `The trace ends with ${exactBytes(bytes)} live in ${counted(blocks, 'block')}. Early ones may be ` +
+  return card(
+    'Possible leaks',
+    `The trace ends with ${exactBytes(bytes)} live in ${counted(blocks, 'block')}. Early ones may be ` +
       'meant to stay, and late ones still in use: suspect a row that spans the trace.',
-      rankingTable(grouping, 'leaked', {titles: [`Allocated at ${lineNoun}`, 'Start to end'], cells}));
+    rankingTable(grouping, 'leaked', {titles: [`Allocated at ${lineNoun}`, 'Start to end'], cells}),
+  );
 }
 
 /**
@@ -85,19 +100,49 @@ function profileCards(data, moment) {
   const leaked = profile.sizes.leaked;
   const chief = site ?? size;
   return [
-    html('div', {class: 'columns'},
-        card(`Live ${moment}`, 'What holds the memory, in bytes requested.', rankingTable(chief, 'live')),
-        card(`Busiest ${site ? 'call sites' : 'sizes'}`, 'By number of requests, in the whole trace.',
-            rankingTable(chief, 'requests'))),
-    (site || owner) && html('div', {class: 'columns'},
-        site && card('Busiest sizes', 'A pool for one of these serves it faster, with no header.',
-            rankingTable(size, 'requests')),
-        owner && card('Owners', `Live ${moment}.`, rankingTable(owner, 'live'))),
-    html('div', {class: 'columns'},
-        card('Sizes', 'Of every alloc and realloc.',
-            histogram(['Size', 'Requests'], classRows(profile.size_classes, roundBytes))),
-        card('Lifetimes', 'In events, from a block\'s alloc to its free.', histogram(['Events', 'Blocks'],
-            [...classRows(profile.lifetime_classes, grouped), ['Never freed', leaked.blocks, 'c1']]))),
+    html(
+      'div',
+      {class: 'columns'},
+      card(
+        `Live ${moment}`,
+        'What holds the memory, in bytes requested.',
+        rankingTable(chief, 'live'),
+      ),
+      card(
+        `Busiest ${site ? 'call sites' : 'sizes'}`,
+        'By number of requests, in the whole trace.',
+        rankingTable(chief, 'requests'),
+      ),
+    ),
+    (site || owner) &&
+      html(
+        'div',
+        {class: 'columns'},
+        site &&
+          card(
+            'Busiest sizes',
+            'A pool for one of these serves it faster, with no header.',
+            rankingTable(size, 'requests'),
+          ),
+        owner && card('Owners', `Live ${moment}.`, rankingTable(owner, 'live')),
+      ),
+    html(
+      'div',
+      {class: 'columns'},
+      card(
+        'Sizes',
+        'Of every alloc and realloc.',
+        histogram(['Size', 'Requests'], classRows(profile.size_classes, roundBytes)),
+      ),
+      card(
+        'Lifetimes',
+        "In events, from a block's alloc to its free.",
+        histogram(
+          ['Events', 'Blocks'],
+          [...classRows(profile.lifetime_classes, grouped), ['Never freed', leaked.blocks, 'c1']],
+        ),
+      ),
+    ),
     leakCard(data, chief),
   ];
 }

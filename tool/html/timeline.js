@@ -48,8 +48,12 @@ function shade(canvas, letterAt) {
  */
 function addressPlot({bytes, columns}, height) {
   const rows = columns[0].length;
-  const canvas = html('canvas', {'width': `${columns.length}`, 'height': `${rows}`, 'role': 'img',
-    'aria-label': 'Which addresses are in use, over time'});
+  const canvas = html('canvas', {
+    'width': `${columns.length}`,
+    'height': `${rows}`,
+    'role': 'img',
+    'aria-label': 'Which addresses are in use, over time',
+  });
   shade(canvas, (x, y) => columns[x].charCodeAt(rows - 1 - y));
   return plot(height, byteTicks(bytes), canvas);
 }
@@ -71,15 +75,35 @@ function usePlot(moments, whole, gaps, wanted = Infinity) {
     svg('path', {d: `M0 1000${steps(values)}V1000z`, fill: 'var(--c0)', opacity});
   /** @type {(values: number[], colour: string) => SVGElement} */
   const curve = (values, colour) =>
-    svg('path', {class: 'curve', d: `M0 ${y(values[0])}${steps(values)}`, stroke: `var(--${colour})`});
+    svg('path', {
+      class: 'curve',
+      d: `M0 ${y(values[0])}${steps(values)}`,
+      stroke: `var(--${colour})`,
+    });
 
   const ticks = byteTicks(whole);
   const highs = moments.map((moment) => moment.bytes);
-  return plot(150, ticks, stretchedSvg(width, 1000, 'Bytes in use, over time',
-      svg('path', {class: 'grid', d: ticks.map(({share}) => `M0 ${y(share * whole)}H${width}`).join('')}),
-      area(highs, '0.25'), area(moments.map((moment) => moment.least), '0.2'),
-      curve(highs, 'c0'), gaps && curve(gaps, 'c1'),
-      wanted <= whole && svg('path', {class: 'curve wanted', d: `M0 ${y(wanted)}H${width}`})));
+  return plot(
+    150,
+    ticks,
+    stretchedSvg(
+      width,
+      1000,
+      'Bytes in use, over time',
+      svg('path', {
+        class: 'grid',
+        d: ticks.map(({share}) => `M0 ${y(share * whole)}H${width}`).join(''),
+      }),
+      area(highs, '0.25'),
+      area(
+        moments.map((moment) => moment.least),
+        '0.2',
+      ),
+      curve(highs, 'c0'),
+      gaps && curve(gaps, 'c1'),
+      wanted <= whole && svg('path', {class: 'curve wanted', d: `M0 ${y(wanted)}H${width}`}),
+    ),
+  );
 }
 
 /**
@@ -96,8 +120,10 @@ function momentFigures(data, index) {
   if (time === undefined) {
     return figures;
   }
-  const value = data.ticks_per_second > 0 ? `${(time / data.ticks_per_second).toFixed(3)} s` :
-                                            counted(time, 'tick');
+  const value =
+    data.ticks_per_second > 0
+      ? `${(time / data.ticks_per_second).toFixed(3)} s`
+      : counted(time, 'tick');
   return [...figures, {label: 'Time', value}];
 }
 
@@ -112,15 +138,22 @@ function momentFigures(data, index) {
  */
 function scrubber(moments, plots, lastName, first, show) {
   const last = moments.length - 1;
-  const slider = html('input', {'type': 'range', 'min': '0', 'max': `${last}`, 'aria-label': 'Moment'});
+  const slider = html('input', {
+    'type': 'range',
+    'min': '0',
+    'max': `${last}`,
+    'aria-label': 'Moment',
+  });
   const cursors = plots.map((frame) => frame.appendChild(html('div', {class: 'cursor'})));
   const go = (/** @type {number} */ wanted) => {
     const index = Math.min(Math.max(wanted, 0), last);
     slider.valueAsNumber = index;
-    slider.setAttribute('aria-valuetext',
-        `event ${grouped(moments[index].event)}, ${exactBytes(moments[index].bytes)} requested`);
+    slider.setAttribute(
+      'aria-valuetext',
+      `event ${grouped(moments[index].event)}, ${exactBytes(moments[index].bytes)} requested`,
+    );
     for (const cursor of cursors) {
-      cursor.style.left = `${100 * (index + 0.5) / moments.length}%`;
+      cursor.style.left = `${(100 * (index + 0.5)) / moments.length}%`;
     }
     show(index);
   };
@@ -129,7 +162,7 @@ function scrubber(moments, plots, lastName, first, show) {
     const drag = (/** @type {PointerEvent} */ event) => {
       const box = frame.getBoundingClientRect();
       if (event.buttons === 1) {
-        go(Math.floor(moments.length * (event.clientX - box.left) / box.width));
+        go(Math.floor((moments.length * (event.clientX - box.left)) / box.width));
       }
     };
     frame.classList.add('scrubbed');
@@ -143,10 +176,18 @@ function scrubber(moments, plots, lastName, first, show) {
     return button;
   };
   go(first);
-  return html('div', {class: 'indented'}, slider,
-      html('div', {class: 'axis'}, html('span', {}, 'start'),
-          html('span', {}, `event ${grouped(moments[last].event)}`)),
-      html('div', {class: 'controls'}, jump('Peak', peakIndex(moments)), jump(lastName, last)));
+  return html(
+    'div',
+    {class: 'indented'},
+    slider,
+    html(
+      'div',
+      {class: 'axis'},
+      html('span', {}, 'start'),
+      html('span', {}, `event ${grouped(moments[last].event)}`),
+    ),
+    html('div', {class: 'controls'}, jump('Peak', peakIndex(moments)), jump(lastName, last)),
+  );
 }
 
 /**

@@ -126,7 +126,7 @@ static bool read_line(text_reader *reader)
 {
     log_place place = {.line = reader->lines.text};
     while (log_place_advance(&place)) {
-        if (mtrace_recognises(&reader->mtrace, place.text)) {
+        if (!is_letter(place.text[0]) && mtrace_recognises(&reader->mtrace, place.text)) {
             return read_mtrace_line(reader, place.text);
         }
         if (!trace_starts_with_letter(place.text) && !is_meant(reader, &place)) {
