@@ -27,8 +27,8 @@ static uint64_t lowest_page(const elf_program *program)
     return lowest / PAGE_BYTES * PAGE_BYTES;
 }
 
-/// mtrace names a caller `PATH:(SYMBOL+OFFSET)[ADDRESS]`, with an address that glibc 2.36 and later
-/// count from the file's first page. 0 if the caller is in another file.
+/// mtrace names a caller `PATH:(SYMBOL+OFFSET)[ADDRESS]`, with an address that newer glibc, such as
+/// 2.36, counts from the file's first page. 0 if the caller is in another file.
 static uint64_t address_of_mtrace_caller(const namer *self, const char *name)
 {
     const char *bracket = strrchr(name, '[');

@@ -1,9 +1,8 @@
 /// `allot compare`: which allocator suits this trace?
 #include "report/compare.h"
-#include "call_sites.h"
 #include "command.h"
 #include "html/compare_page.h"
-#include "output_file.h"
+#include "page_options.h"
 #include "report/progress.h"
 #include "subject.h"
 
@@ -28,8 +27,7 @@ static const char help[] =
 
 typedef struct compare_options {
     subject_options subject;
-    const char *elf_path;
-    const char *html_path;
+    page_options page;
     bool json;
     bool help;
 } compare_options;
@@ -53,9 +51,9 @@ static bool parse_options(int argc, char **argv, compare_options *options)
         if (option == 'j') {
             options->json = true;
         } else if (option == 'e') {
-            options->elf_path = optarg;
+            options->page.elf_path = optarg;
         } else if (option == 'w') {
-            options->html_path = optarg;
+            options->page.html_path = optarg;
         } else if (!subject_parse_option(argv[0], option, &options->subject)) {
             return false;
         }
@@ -73,8 +71,8 @@ static command_status compare(const char *program, const compare_options *option
     const bool is_complete =
         comparison_run(&loaded->runner, loaded->traces.each, &loaded->setup, &result);
     progress_clear();
-    if (is_complete && options->html_path != NULL &&
-        !html_write_compare(program, options->html_path, &loaded->runner, &result)) {
+    if (is_complete && options->page.html_path != NULL &&
+        !html_write_compare(program, options->page.html_path, &loaded->runner, &result)) {
         return COMMAND_ERROR;
     }
     if (!is_complete || (options->json && !report_compare_json(stdout, &result))) {
@@ -102,15 +100,10 @@ static command_status run(int argc, char **argv)
         return COMMAND_YES;
     }
     subject loaded;
-    if (!output_file_spares(argv[0], options.html_path, argv[optind]) ||
-        !output_file_spares(argv[0], options.html_path, options.subject.plan_path) ||
-        !output_file_spares(argv[0], options.html_path, options.elf_path) ||
-        !subject_load(argv[0], &options.subject, argv + optind, 1, &loaded)) {
+    if (!page_load_subject(argv[0], &options.page, &options.subject, argv[optind], &loaded)) {
         return COMMAND_ERROR;
     }
-    const command_status status = call_sites_name(options.elf_path, loaded.logs)
-                                      ? compare(argv[0], &options, &loaded)
-                                      : COMMAND_ERROR;
+    const command_status status = compare(argv[0], &options, &loaded);
     subject_release(&loaded);
     return status;
 }

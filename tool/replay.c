@@ -1,9 +1,8 @@
 /// `allot replay`: does this trace fit in this heap?
 #include "engine/replay.h"
-#include "call_sites.h"
 #include "command.h"
 #include "html/replay_page.h"
-#include "output_file.h"
+#include "page_options.h"
 #include "report/progress.h"
 #include "report/replay.h"
 #include "subject.h"
@@ -35,8 +34,7 @@ static const char help[] =
 typedef struct replay_options {
     subject_options subject;
     size_t heap_bytes;
-    const char *elf_path;
-    const char *html_path;
+    page_options page;
     bool json;
     bool help;
 } replay_options;
@@ -61,10 +59,10 @@ static bool parse_options(int argc, char **argv, replay_options *options)
             size = optarg;
             break;
         case 'e':
-            options->elf_path = optarg;
+            options->page.elf_path = optarg;
             break;
         case 'w':
-            options->html_path = optarg;
+            options->page.html_path = optarg;
             break;
         case 'j':
             options->json = true;
@@ -102,8 +100,8 @@ static command_status replay(const char *program, const replay_options *options,
     if (status == REPLAY_NO_HOST_MEMORY) {
         return command_lack_memory(program);
     }
-    if (options->html_path != NULL &&
-        !html_write_replay(program, options->html_path, loaded, &result)) {
+    if (options->page.html_path != NULL &&
+        !html_write_replay(program, options->page.html_path, loaded, &result)) {
         return COMMAND_ERROR;
     }
     if (!options->json) {
@@ -126,15 +124,10 @@ static command_status run(int argc, char **argv)
     }
 
     subject loaded;
-    if (!output_file_spares(argv[0], options.html_path, argv[optind]) ||
-        !output_file_spares(argv[0], options.html_path, options.subject.plan_path) ||
-        !output_file_spares(argv[0], options.html_path, options.elf_path) ||
-        !subject_load(argv[0], &options.subject, argv + optind, 1, &loaded)) {
+    if (!page_load_subject(argv[0], &options.page, &options.subject, argv[optind], &loaded)) {
         return COMMAND_ERROR;
     }
-    const command_status status = call_sites_name(options.elf_path, loaded.logs)
-                                      ? replay(argv[0], &options, &loaded)
-                                      : COMMAND_ERROR;
+    const command_status status = replay(argv[0], &options, &loaded);
     subject_release(&loaded);
     return status;
 }

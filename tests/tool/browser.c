@@ -64,7 +64,7 @@ char *seen_on(const char *seen, const char *name)
     assert_contains(start, "\nDONE\n");
     char *part = strndup(start, (size_t)(strstr(start, "\nDONE\n") + 1 - start));
     if (strstr(part, "FAULT") != NULL) {
-        fail_msg("%s", part);
+        fail_msg("%s: %s", name, strstr(part, "FAULT"));
     }
     return part;
 }
