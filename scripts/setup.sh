@@ -21,6 +21,8 @@ bench picolibc-arm-none-eabi   arm:picolibc.specs
 bench libstdc++-arm-none-eabi-dev arm:libstdc++.a
 bench libunicorn-dev           module:unicorn
 bench libcapstone-dev          module:capstone
+bench libgc-dev                module:bdw-gc
+bench g++                      command:c++
 bench libelf-dev               module:libelf
 bench gcc-riscv64-unknown-elf  command:riscv64-unknown-elf-gcc
 bench picolibc-riscv64-unknown-elf riscv:picolibc.specs

@@ -63,6 +63,11 @@ void allot_on_report(const allot_report *report);
      : (fault) == ALLOT_FAULT_UNDERRUN           ? "underrun"                                      \
      : (fault) == ALLOT_FAULT_WRITE_AFTER_FREE   ? "write after free"                              \
      : (fault) == ALLOT_FAULT_UNKNOWN_OWNER      ? "unknown owner"                                 \
+     : (fault) == ALLOT_FAULT_OVER_RELEASE       ? "over-release"                                  \
+     : (fault) == ALLOT_FAULT_COUNT_OVERFLOW     ? "count overflow"                                \
+     : (fault) == ALLOT_FAULT_BAD_TYPE           ? "bad type"                                      \
+     : (fault) == ALLOT_FAULT_MISSING_ROOT       ? "missing root"                                  \
+     : (fault) == ALLOT_FAULT_MISSING_BARRIER    ? "missing barrier"                               \
                                                  : "unknown fault")
 
 /// Tells a sanitizer that `memory` is no longer an allocator's, so that it may be used for

@@ -35,6 +35,16 @@ typedef enum allot_fault {
     ALLOT_FAULT_WRITE_AFTER_FREE,
     /// With guards: an owner's number is not below ALLOT_OWNERS.
     ALLOT_FAULT_UNKNOWN_OWNER,
+    /// A counted object was released or retained after its last release.
+    ALLOT_FAULT_OVER_RELEASE,
+    /// A counted object has ALLOT_COUNTED_MAX references already.
+    ALLOT_FAULT_COUNT_OVERFLOW,
+    /// The collector has no such type, or the object is too small for it.
+    ALLOT_FAULT_BAD_TYPE,
+    /// In the collector's debug mode: an object was used after it had been collected.
+    ALLOT_FAULT_MISSING_ROOT,
+    /// In the collector's debug mode: a pointer was stored without the barrier.
+    ALLOT_FAULT_MISSING_BARRIER,
 } allot_fault;
 
 /// Told of misuse or damage. The call has been refused and has changed nothing; it returns NULL,
