@@ -34,17 +34,18 @@ ALLOT_INLINE bool choose_chunk(allot_recorder *recorder, bool *may_close)
 ALLOT_INLINE bool send_chunk(allot_recorder *recorder, allot_recorder_write *write, void *context)
 {
     allot_word *const chunk = recorder_words(recorder, recorder->chunk);
-    if (recorder->sent_bytes == 0) {
+    uint32_t sent = recorder->sent_bytes;
+    if (ALLOT_LIKELY(sent == 0)) {
         chunk_seal(chunk);
     }
-    for (const uint32_t total = chunk_bytes(chunk); recorder->sent_bytes < total;) {
-        const size_t left = total - recorder->sent_bytes;
-        const size_t taken = write(context, (const uint8_t *)chunk + recorder->sent_bytes, left);
-        // More than was offered is taken for the -1 of a failed write().
-        if (taken == 0 || taken > left) {
+    for (const uint32_t total = chunk_bytes(chunk); sent < total;) {
+        const size_t taken = write(context, (const uint8_t *)chunk + sent, total - sent);
+        // Nothing, or more than was offered: the -1 of a failed write().
+        if (ALLOT_UNLIKELY(taken - 1U >= total - sent)) {
+            recorder->sent_bytes = sent;
             return false;
         }
-        recorder->sent_bytes += (uint32_t)taken;
+        sent += (uint32_t)taken;
     }
     return true;
 }
