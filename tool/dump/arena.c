@@ -1,11 +1,8 @@
 // An arena keeps no record of its blocks, so each chunk shows as one used stretch, and the newest
 // has a free one too.
-#include "dump/array.h"
 #include "dump/reader.h"
 
 #include "arena/layout.h"
-
-#include <stdlib.h>
 
 static bool is_possible_chunk(const arena_chunk *chunk, uint32_t alignment)
 {
@@ -79,12 +76,6 @@ static void read_chunks(dump_reader *reader, arena_place place, uint32_t free_by
     allocator->home.bytes = first + place.chunk.capacity - allocator->handle;
 }
 
-/// For regions and blocks, which both begin with an address.
-static int compare_starts(const void *a, const void *b)
-{
-    return ORDER(*(const target_address *)a, *(const target_address *)b);
-}
-
 static void read_arena(dump_reader *reader)
 {
     found_allocator *allocator = reader->allocator;
@@ -105,10 +96,7 @@ static void read_arena(dump_reader *reader)
                    &(free_gauge){lowest, free_bytes - lowest}, &arena.failures);
     allocator->has_low_water = true;
     read_chunks(reader, here, free_bytes);
-    qsort(allocator->regions, allocator->region_count, sizeof *allocator->regions, compare_starts);
-    if (allocator->block_count != 0) {
-        qsort(allocator->blocks, allocator->block_count, sizeof *allocator->blocks, compare_starts);
-    }
+    reader_sort(reader);
 }
 
 const stamp_format arena_format = {

@@ -86,9 +86,12 @@ static void check_link_passed(chain_walk *walk, target_address start)
         return;
     }
     // Merging makes a block larger before it moves the link past what it took in.
+    // Splitting may link the rest of a block that is off the list before it has a header.
     const chain_header target = header_at(walk, walk->next_free);
-    const bool is_old_hole = walk->next_free > walk->link && is_place(walk, walk->next_free) &&
-                             !target.is_used && is_place(walk, target.next);
+    const bool is_old_hole =
+        (walk->link == walk->chain->head || walk->next_free > walk->link) &&
+        is_place(walk, walk->next_free) &&
+        (walk->reader->has_typical_tear || (!target.is_used && is_place(walk, target.next)));
     reader_note(walk->reader, walk->link, is_old_hole ? TEAR_TYPICAL : TEAR_NEVER,
                 walk->link == walk->chain->head ? SUSPECT_STRAY_WRITE : SUSPECT_OVERRUN,
                 "the link to the next free block is overwritten");
@@ -103,7 +106,9 @@ static void check_block(chain_walk *walk, target_address start, chain_header hea
     if (is_listed && header.next != 0) {
         follow_link(walk, start);
     } else if (!has_possible_link || (is_listed && walk->link != 0)) {
-        reader_note(walk->reader, start, TEAR_NEVER, SUSPECT_OVERRUN,
+        // Only the list heap may link to a freed block before it gives it a link.
+        const bool is_new = has_possible_link && walk->reader->allocator->kind == FOUND_LIST_HEAP;
+        reader_note(walk->reader, start, is_new ? TEAR_POSSIBLE : TEAR_NEVER, SUSPECT_OVERRUN,
                     "a block's header is overwritten");
         follow_link(walk, header.is_used ? walk->link : 0);
     } else if (!header.is_used || header.next != 0) {

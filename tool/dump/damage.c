@@ -15,7 +15,7 @@ static bool starts_with(const char *name, const char *prefix)
 static bool is_allots(const char *name)
 {
     return starts_with(name, "allot_") && !starts_with(name, "allot_on_") &&
-           !starts_with(name, "allot_current_owner");
+           !starts_with(name, "allot_current_owner") && strstr(name, "_refuse") == NULL;
 }
 
 static bool is_kernel_heaps(const char *name)

@@ -57,13 +57,12 @@ static bool versions_are_known(const dump_findings *findings, dump_error *error)
 {
     for (size_t i = 0; i < findings->allocator_count; i++) {
         const found_allocator *allocator = &findings->allocators[i];
-        if (!allocator->is_stale && allocator->version != readable_version(allocator->kind)) {
+        if (!allocator->is_stale && allocator->unknown_version != 0) {
             return DUMP_FAIL(error,
                              "the allocator at 0x%" PRIx64 " has format version %" PRIu32
-                             ", and this allot reads version %" PRIu32
-                             ". Use the allot that came with the program's Allot, or a later one",
-                             allocator->handle, allocator->version,
-                             readable_version(allocator->kind));
+                             ", which allot " ALLOT_VERSION " does not know. Use the allot that "
+                             "came with the program's Allot, or a later one",
+                             allocator->handle, allocator->unknown_version);
         }
     }
     return true;
@@ -139,7 +138,7 @@ bool findings_are_conclusive(const dump_findings *findings, dump_error *error)
     bool has_live = false;
     for (size_t i = 0; i < findings->allocator_count; i++) {
         const found_allocator *allocator = &findings->allocators[i];
-        has_live |= !allocator->is_stale;
+        has_live |= !allocator->is_stale && !allocator->is_unread;
         if (!allocator->is_stale && allocator->missing_count != 0 &&
             findings->verdict == VERDICT_HEALTHY) {
             return DUMP_FAIL(

@@ -7,6 +7,7 @@ void findings_release(dump_findings *findings)
     for (size_t i = 0; i < findings->allocator_count; i++) {
         found_allocator *allocator = &findings->allocators[i];
         free(allocator->regions);
+        free(allocator->annexes);
         free(allocator->blocks);
         free(allocator->origins);
         free(allocator->sites);

@@ -24,6 +24,7 @@ typedef enum found_kind {
     FOUND_SLAB,
     FOUND_CACHE,
     FOUND_LIST_HEAP,
+    FOUND_LOCAL, ///< A group of thread-local allocators.
     FOUND_HEAP_4,
     FOUND_HEAP_5,
 } found_kind;
@@ -96,6 +97,7 @@ typedef enum shortage_cause {
     SHORTAGE_NONE,
     SHORTAGE_TOO_LITTLE,  ///< All that is free would not do.
     SHORTAGE_TOO_LARGE,   ///< Even the empty allocator could not serve it.
+    SHORTAGE_DENIED,      ///< It fits, and a quota or an injected failure may have stopped it.
     SHORTAGE_SCATTERED,   ///< Enough is free, but no hole is large enough.
     SHORTAGE_PASSED_OVER, ///< A hole is large enough, but the search does not look at it.
 } shortage_cause;
@@ -146,6 +148,7 @@ typedef struct block_census {
     uint64_t holes;
     uint64_t largest_hole_bytes; ///< Without its header.
     uint64_t held_blocks;
+    uint64_t held_bytes;
     uint64_t unreachable_blocks;
     uint64_t unreachable_bytes;
 } block_census;
@@ -161,7 +164,10 @@ typedef struct found_allocator {
     const struct found_allocator *banks;
     bool is_stale; ///< A leftover in memory that has been freed or reused. Nothing is judged.
 
+    bool is_unread; ///< A group of locals whose parent is no heap.
+
     uint32_t version;
+    uint32_t unknown_version; ///< Of its own format or its guards', if this tool cannot read it.
     uint32_t alignment;
     uint32_t checks;
     uint32_t pointer_bytes;
@@ -171,12 +177,15 @@ typedef struct found_allocator {
 
     allot_stats stats;
     bool has_low_water;
+    bool may_deny;           ///< Its guards have a quota, or have injected a failure.
     uint32_t findable_bytes; ///< A heap's largest hole that its search looks at; otherwise 0.
     bool has_lost_stamp;     ///< It was known by the rest of its state.
     bool is_locked;          ///< Its own words say that a call is in progress.
 
     address_range *regions; ///< Where its blocks lie, rising.
     size_t region_count;
+    address_range *annexes; ///< Bookkeeping apart from its state, such as the header of a page.
+    size_t annex_count;
     found_block *blocks; ///< Rising.
     size_t block_count;
     block_origin *origins; ///< One for each block; NULL without guards.

@@ -92,6 +92,7 @@ static bool add_block(const heap_reader *heap, heap_ref start, heap_ref end, blo
 typedef struct heap_neighbour {
     block_state state;
     heap_ref start;
+    heap_ref from; ///< Where a hole before it starts, or else `start`.
 } heap_neighbour;
 
 /// Whether a call that was stopped half-way explains the bad header at `start`. The next used block
@@ -103,12 +104,16 @@ static tear_likeness judge_bad_header(const heap_reader *heap, heap_neighbour be
     if (heap_word(heap, start) == start) {
         return TEAR_TYPICAL;
     }
+    if (before.state != BLOCK_USED || !after.is_valid || after.tag != TAG_USED_AFTER_FREE) {
+        return TEAR_NEVER;
+    }
     // A block has been carved from a hole, or has grown into it, and the rest has no header yet.
     const heap_ref old_start = heap_word(heap, resume - HEADER_BYTES) & ~(uint32_t)TAG_SLIVER;
-    const bool was_in_hole =
-        after.tag == TAG_USED_AFTER_FREE &&
-        in_eighths(old_start - before.start) < in_eighths(start - before.start);
-    return before.state == BLOCK_USED && after.is_valid && was_in_hole ? TEAR_TYPICAL : TEAR_NEVER;
+    if (in_eighths(old_start - before.from) < in_eighths(start - before.from)) {
+        return TEAR_TYPICAL;
+    }
+    // Or it has shrunk: see check_shrinking.
+    return old_start != start ? TEAR_POSSIBLE : TEAR_NEVER;
 }
 
 /// Notes the bad header at `start`, and returns where reading can go on.
@@ -167,7 +172,7 @@ static bool leads_nowhere(const heap_reader *heap, heap_span span, heap_ref star
 static void read_region(const heap_reader *heap, heap_span span)
 {
     heap_ref start = first_block_in(heap, span);
-    heap_neighbour before = {BLOCK_USED, start};
+    heap_neighbour before = {BLOCK_USED, start, start};
     for (;;) {
         heap_header header = header_in(heap, span, start);
         block_state state = is_used_header(header) ? BLOCK_USED : BLOCK_FREE;
@@ -180,9 +185,25 @@ static void read_region(const heap_reader *heap, heap_span span)
         if (header.end == start || !add_block(heap, start, header.end, state)) {
             return;
         }
-        before = (heap_neighbour){state, start};
+        before = (heap_neighbour){state, start, before.state == BLOCK_FREE ? before.start : start};
         start = header.end;
     }
+}
+
+/// What a block gives up is counted as free before it has a header. What an overrun hides is not.
+static void check_shrinking(const dump_reader *reader)
+{
+    found_allocator *allocator = reader->allocator;
+    const found_block *unread = block_around(allocator, allocator->damage.address);
+    if (unread == NULL || unread->state != BLOCK_UNKNOWN ||
+        allocator->damage.tear != TEAR_POSSIBLE || reader->has_typical_tear) {
+        return;
+    }
+    uint64_t free_bytes = 0;
+    for (size_t i = 0; i < allocator->block_count; i++) {
+        free_bytes += allocator->blocks[i].state != BLOCK_USED ? allocator->blocks[i].bytes : 0;
+    }
+    allocator->damage.tear = free_bytes == allocator->stats.free_bytes ? TEAR_POSSIBLE : TEAR_NEVER;
 }
 
 /// Whether the regions rise, include the first and the table's own, and add up.
@@ -270,6 +291,7 @@ static void read_heap(dump_reader *reader)
             read_region(&heap, span);
         }
     }
+    check_shrinking(reader);
     if (allocator->missing_count == 0 && !reader_met_damage(reader) && reader_may_step(reader, 0)) {
         check_heap_lists(&heap);
         reader_check_free_bytes(reader, allocator->state.start + offsetof(heap_state, gauge));

@@ -176,17 +176,13 @@ static void mark_hosts_at(examination *exam, const found_allocator *guest, targe
 
 static void mark_hosts(examination *exam, const found_allocator *guest)
 {
-    const bool has_pages = guest->kind == FOUND_SLAB || guest->kind == FOUND_CACHE;
     mark_hosts_at(exam, guest, guest->state.start);
-    for (size_t i = 0; !has_pages && i < guest->region_count; i++) {
+    // The region of one that has annexes is its heap's.
+    for (size_t i = 0; guest->annex_count == 0 && i < guest->region_count; i++) {
         mark_hosts_at(exam, guest, guest->regions[i].start);
     }
-    // A page's header follows its last slot.
-    for (size_t i = 0; has_pages && i < guest->block_count; i++) {
-        const target_address end = guest->blocks[i].start + guest->blocks[i].bytes;
-        if (i + 1 == guest->block_count || guest->blocks[i + 1].start != end) {
-            mark_hosts_at(exam, guest, end);
-        }
+    for (size_t i = 0; i < guest->annex_count; i++) {
+        mark_hosts_at(exam, guest, guest->annexes[i].start);
     }
 }
 

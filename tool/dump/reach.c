@@ -148,6 +148,9 @@ static void label_allocators(mark_search *search)
         // A cache's state has the program's own context pointer.
         paint(search, allocator->state,
               allocator->kind == FOUND_CACHE ? LABEL_ROOT : LABEL_IGNORED);
+        for (size_t j = 0; j < allocator->annex_count; j++) {
+            paint(search, allocator->annexes[j], LABEL_IGNORED);
+        }
         for (size_t j = 0; j < allocator->block_count; j++) {
             label_block(search, allocator, &allocator->blocks[j]);
         }

@@ -2,6 +2,8 @@
 
 #include "dump/array.h"
 
+#include <stdlib.h>
+
 enum {
     /// A call touches three blocks in a row, and their neighbours on lists.
     MOST_INCONSISTENCIES_OF_A_CALL = 8
@@ -20,6 +22,27 @@ bool reader_requires(const dump_reader *reader, address_range range)
 void reader_add_region(const dump_reader *reader, address_range range)
 {
     APPEND(reader->allocator->regions, reader->allocator->region_count, range);
+}
+
+void reader_add_annex(const dump_reader *reader, address_range range)
+{
+    APPEND(reader->allocator->annexes, reader->allocator->annex_count, range);
+}
+
+/// For regions and blocks, which both begin with an address.
+static int compare_starts(const void *a, const void *b)
+{
+    return ORDER(*(const target_address *)a, *(const target_address *)b);
+}
+
+void reader_sort(const dump_reader *reader)
+{
+    const found_allocator *allocator = reader->allocator;
+    if (allocator->block_count != 0) {
+        qsort(allocator->regions, allocator->region_count, sizeof *allocator->regions,
+              compare_starts);
+        qsort(allocator->blocks, allocator->block_count, sizeof *allocator->blocks, compare_starts);
+    }
 }
 
 bool reader_add_block(const dump_reader *reader, target_address start, uint64_t bytes,

@@ -39,7 +39,7 @@ typedef struct stamp_format {
 } stamp_format;
 
 extern const stamp_format arena_format, banks_format, bitmap_format, cache_format, heap_format,
-    list_heap_format, pool_format, slab_format;
+    list_heap_format, local_format, pool_format, slab_format;
 
 static inline target_address wide_address(wide_value value)
 {
@@ -60,6 +60,11 @@ static inline bool reader_may_step(const dump_reader *reader, uint64_t steps)
 bool reader_requires(const dump_reader *reader, address_range range);
 
 void reader_add_region(const dump_reader *reader, address_range range);
+
+void reader_add_annex(const dump_reader *reader, address_range range);
+
+/// Puts the regions and the blocks in order, for a reader that does not add them so.
+void reader_sort(const dump_reader *reader);
 
 /// False once the allowance is spent.
 bool reader_add_block(const dump_reader *reader, target_address start, uint64_t bytes,

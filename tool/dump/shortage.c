@@ -111,6 +111,8 @@ static found_shortage explain_holes(const found_allocator *allocator, allot_fail
         shortage.cause = SHORTAGE_TOO_LARGE;
     } else if (request.free_bytes < need_of(allocator, (allot_failure){.bytes = request.bytes})) {
         shortage.cause = SHORTAGE_TOO_LITTLE;
+    } else if (shortage.fits_now && allocator->may_deny) {
+        shortage.cause = SHORTAGE_DENIED;
     } else {
         shortage.first_blocker = row.first;
         shortage.end_blocker = row.end;
@@ -178,7 +180,8 @@ void judge_shortage(const examination *exam, found_allocator *allocator)
     if (options->has_wanted && has_holes(allocator)) {
         const allot_failure request = {.bytes = options->wanted_bytes,
                                        .alignment = allocator->alignment,
-                                       .free_bytes = allocator->stats.free_bytes};
+                                       .free_bytes = allocator->stats.free_bytes +
+                                                     allocator->census.held_bytes};
         set_shortage(allocator, explain_holes(allocator, request, true));
     } else if (allocator->stats.failures == 0 || allocator->shortage.cause != SHORTAGE_NONE) {
         return;

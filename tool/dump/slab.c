@@ -141,6 +141,31 @@ static void check_filing(const slab_reader *slab, slab_ref ref, const slab_page 
     }
 }
 
+/// The size of the slots of a page whose header is damaged, or 0 if nothing tells.
+static uint32_t guess_slot_bytes(const slab_reader *slab, slab_ref ref, const slab_page *page)
+{
+    for (uint32_t i = 0; i < slab->state.class_count && reader_may_step(slab->reader, 1); i++) {
+        slab_class class;
+        READ_AT(slab, ref_of_class(slab, class_numbered(slab, i)), &class);
+        if (class.current == ref || class.inverse == page->inverse) {
+            return class.slot_bytes;
+        }
+    }
+    return 0;
+}
+
+static void note_bad_page(const slab_reader *slab, slab_ref ref, const slab_page *page)
+{
+    const target_address place = address_of_ref(slab, ref);
+    const uint32_t bytes = guess_slot_bytes(slab, ref, page);
+    found_damage *damage = &slab->reader->allocator->damage;
+    reader_note(slab->reader, place, TEAR_NEVER, bytes != 0 ? SUSPECT_OVERRUN : SUSPECT_STRAY_WRITE,
+                "the header that follows a page's last slot is overwritten");
+    if (damage->address == place && bytes != 0) {
+        damage->culprit = (named_block){.address = place - bytes, .bytes = bytes};
+    }
+}
+
 static void read_page(slab_reader *slab, slab_ref ref)
 {
     const target_address place = address_of_ref(slab, ref);
@@ -149,8 +174,7 @@ static void read_page(slab_reader *slab, slab_ref ref)
     if (!page_is_sound(slab, ref, &page)) {
         // A growing cache leaves it to the slab, since nothing tells whose page this was.
         if (slab->only == 0 || slab->state.own_bytes != 0) {
-            reader_note(slab->reader, place, TEAR_NEVER, SUSPECT_OVERRUN,
-                        "a page's header is overwritten");
+            note_bad_page(slab, ref, &page);
         }
         return;
     }
@@ -158,6 +182,7 @@ static void read_page(slab_reader *slab, slab_ref ref)
         return;
     }
     check_filing(slab, ref, &page);
+    reader_add_annex(slab->reader, (address_range){place, sizeof page});
     for (uint32_t number = page.slots; number != 0; number--) {
         reader_add_block(slab->reader, place - (uint64_t)number * page.slot_bytes, page.slot_bytes,
                          (page.used & slab_slot_bit(number)) != 0 ? BLOCK_USED : BLOCK_FREE);
@@ -198,7 +223,7 @@ static uint32_t check_class(const slab_reader *slab, slab_class_id id)
         reader_note(slab->reader, address_of_ref(slab, ref),
                     class_is_sound(&class) ? TEAR_POSSIBLE : TEAR_NEVER, SUSPECT_STRAY_WRITE,
                     "a size class is overwritten");
-        return 0;
+        return class.slot_bytes;
     }
     check_links(slab, id, ref + (uint32_t)offsetof(slab_class, pages));
     return class.slot_bytes;

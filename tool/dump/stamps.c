@@ -13,6 +13,7 @@ static const stamp_format *const formats[] = {
     [FOUND_ARENA] = &arena_format,   [FOUND_POOL] = &pool_format,
     [FOUND_BITMAP] = &bitmap_format, [FOUND_SLAB] = &slab_format,
     [FOUND_CACHE] = &cache_format,   [FOUND_LIST_HEAP] = &list_heap_format,
+    [FOUND_LOCAL] = &local_format,
 };
 
 enum {
@@ -88,7 +89,9 @@ static bool is_possible_build(const found_allocator *allocator)
 static bool has_sound_state(const dump_reader *reader)
 {
     const found_allocator *allocator = reader->allocator;
-    return is_possible_build(allocator) && formats[allocator->kind]->is_sound(reader);
+    return is_possible_build(allocator) &&
+           allocator->version == formats[allocator->kind]->version &&
+           formats[allocator->kind]->is_sound(reader);
 }
 
 typedef struct base_vote {
@@ -159,16 +162,13 @@ void find_stamps(const dump_memory *memory, size_t most, dump_findings *findings
     }
 }
 
-uint32_t readable_version(found_kind kind)
-{
-    return (size_t)kind < FORMAT_COUNT ? formats[kind]->version : 0;
-}
-
 void read_stamped(dump_reader *reader)
 {
     found_allocator *allocator = reader->allocator;
     const stamp_format *format = formats[allocator->kind];
-    if (allocator->version != format->version || !reader_requires(reader, allocator->state)) {
+    // No format has version 0, so that is damage.
+    allocator->unknown_version = allocator->version != format->version ? allocator->version : 0;
+    if (allocator->unknown_version != 0 || !reader_requires(reader, allocator->state)) {
         return;
     }
     if (!has_sound_state(reader)) {

@@ -14,9 +14,6 @@ void find_stamps(const dump_memory *memory, size_t most, dump_findings *findings
 void find_heaps_without_stamps(const dump_memory *memory, const memory_segment *segment,
                                size_t most, dump_findings *findings);
 
-/// The version of the format of this kind that read_stamped understands.
-uint32_t readable_version(found_kind kind);
-
 /// Reads an allocator that find_stamps has added.
 void read_stamped(dump_reader *reader);
 

@@ -102,6 +102,7 @@ static json_t *shortage_of(const dump_findings *findings, const found_allocator 
     static const char *const causes[] = {
         [SHORTAGE_TOO_LITTLE] = "too_little_free",
         [SHORTAGE_TOO_LARGE] = "too_large",
+        [SHORTAGE_DENIED] = "denied",
         [SHORTAGE_SCATTERED] = "scattered",
         [SHORTAGE_PASSED_OVER] = "passed_over",
     };

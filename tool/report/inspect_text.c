@@ -35,9 +35,9 @@ static void print_named(const text_report *report, const found_allocator *alloca
                         const found_block *block)
 {
     const named_block named = name_block(allocator, block);
-    fprintf(report->out, "    %s%s\n", describe_block(report->findings, &named).text,
-            block->is_host ? ", which another allocator uses"
-                           : (block->is_unreachable ? ", unreachable" : ""));
+    fprintf(report->out, "    %s%s%s\n", describe_block(report->findings, &named).text,
+            block->is_host ? ", which another allocator uses" : "",
+            block->is_unreachable ? ", unreachable" : "");
 }
 
 static void print_blockers(const text_report *report, const found_allocator *allocator)

@@ -35,7 +35,7 @@ const char *kind_name(found_kind kind)
         [FOUND_HEAP] = "heap",     [FOUND_BANKS] = "banks",         [FOUND_ARENA] = "arena",
         [FOUND_POOL] = "pool",     [FOUND_BITMAP] = "bitmap",       [FOUND_SLAB] = "slab",
         [FOUND_CACHE] = "cache",   [FOUND_LIST_HEAP] = "list_heap", [FOUND_HEAP_4] = "heap_4",
-        [FOUND_HEAP_5] = "heap_5",
+        [FOUND_HEAP_5] = "heap_5", [FOUND_LOCAL] = "local_group",
     };
     return names[kind];
 }
@@ -61,6 +61,10 @@ const char *fault_name(uint32_t fault)
         [ALLOT_FAULT_DAMAGE] = "damage",
         [ALLOT_FAULT_STALE_MARK] = "stale_mark",
         [ALLOT_FAULT_FROZEN] = "frozen",
+        [ALLOT_FAULT_OVERRUN] = "overrun",
+        [ALLOT_FAULT_UNDERRUN] = "underrun",
+        [ALLOT_FAULT_WRITE_AFTER_FREE] = "write_after_free",
+        [ALLOT_FAULT_UNKNOWN_OWNER] = "unknown_owner",
     };
     return fault < sizeof names / sizeof *names && names[fault] != NULL ? names[fault] : "unknown";
 }
@@ -191,6 +195,11 @@ static void say_shortage(phrase *words, const found_allocator *allocator)
     const found_shortage *shortage = &allocator->shortage;
     say_request(words, allocator);
     say(words, shortage->is_hypothetical ? " fails" : " failed");
+    if (shortage->cause == SHORTAGE_DENIED) {
+        say(words,
+            ", but there is room for it. A quota or an injected failure is the likely cause.");
+        return;
+    }
     if (shortage->cause == SHORTAGE_TOO_LARGE) {
         say(words, ", and would even with nothing allocated.");
     } else if (allocator->kind == FOUND_SLAB || allocator->kind == FOUND_CACHE) {
@@ -218,6 +227,8 @@ phrase explain_verdict(const dump_findings *findings, const found_allocator *all
     } else if (allocator->shortage.is_hypothetical) {
         say_request(&words, allocator);
         say(&words, " fits.");
+    } else if (allocator->is_unread) {
+        say(&words, "It was not checked, since it does not lie over a heap in this dump.");
     } else if (allocator->kind >= FOUND_HEAP_4) {
         say(&words,
             "This heap keeps no record of failures. If a request failed, give its size with "
@@ -237,13 +248,16 @@ phrase explain_findings(const dump_findings *findings)
     }
     bool is_mid_call = false;
     bool is_asked = false;
+    bool was_misused = false;
     for (size_t i = 0; i < findings->allocator_count; i++) {
         is_mid_call |= findings->allocators[i].mid_call != MID_CALL_NO;
+        was_misused |= findings->allocators[i].last_fault.fault != ALLOT_FAULT_NONE;
         is_asked |= findings->allocators[i].shortage.is_hypothetical;
     }
     say(&words, "Healthy: no damage, and %s.%s",
         is_asked ? "the request fits" : "no failed request on record",
         is_mid_call ? " The dump seems to have been taken in the middle of a call." : "");
+    say(&words, "%s", was_misused ? " A misuse was refused and reported." : "");
     return words;
 }
 
