@@ -6,7 +6,8 @@
 int main(int argc, char **argv)
 {
     static bench_part *const parts[] = {
-        report_growth,       // Those that use run_tool come first, as a child inherits our memory.
+        report_growth, // Those that use run_tool come first, as a child inherits our memory.
+        report_dumps,
         report_replay_speed, // Before any thread starts: see parallel_for.
         report_plans,
     };

@@ -6,6 +6,7 @@
 
 bench_part report_replay_speed;
 bench_part report_growth;
+bench_part report_dumps;
 bench_part report_plans;
 
 /// What one run of the `allot` command cost.
