@@ -17,7 +17,7 @@ add_library(allot_sizing STATIC
     engine/allocators.c engine/comparison.c engine/replay.c engine/sizing.c
     plan/demand.c plan/model.c plan/planner.c)
 target_include_directories(allot_sizing PUBLIC "${allot_SOURCE_DIR}/include")
-target_link_libraries(allot_sizing PUBLIC allot_trace PRIVATE allot_engines allot_target32 m)
+target_link_libraries(allot_sizing PUBLIC allot_trace PRIVATE allot_engines allot_target32)
 allot_strict(allot_sizing)
 
 add_executable(allot_tool

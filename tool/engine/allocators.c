@@ -21,7 +21,7 @@ const allocator_kind heap_kind = {
     {                                                                                              \
         .id = (kind_id), .name = (kind_name), .container = (kind_container),                       \
         .realloc_note = "The block has to move, and stays live while a new one is sought.",        \
-        .min_bytes = (kind_min_bytes), .max_bytes = ALLOT_HEAP_MAX_BYTES,                          \
+        .min_bytes = (kind_min_bytes), .max_bytes = ALLOT_HEAP_MAX_BYTES, .has_guards = true,      \
     }
 
 // A growing slab's state lies in its heap.

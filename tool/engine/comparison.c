@@ -2,15 +2,26 @@
 
 #include "plan/planner.h"
 
+/// A guarded block's usable size is its request, so its padding is what its guards leave.
+static size_t padding_of(const allocator_setup *setup, const replay_snapshot *peak)
+{
+    if (!allocator_is_guarded(setup) || setup->kind->ignores_free) {
+        return peak->usable_bytes - peak->live_bytes;
+    }
+    const size_t added_bytes = engine_guard_bytes(setup->target) +
+                               (setup->kind == &heap_kind ? ENGINE_HEAP_HEADER_BYTES : 0);
+    return peak->used_bytes - peak->live_bytes - peak->live_blocks * added_bytes;
+}
+
 static void split_ram(comparison_row *row, const replay_result *result)
 {
     const replay_snapshot *const peak = &result->snapshot;
     row->heap_bytes = result->heap_bytes;
     row->ram_bytes = result->heap_bytes + result->pool_bytes;
     row->requested_bytes = peak->live_bytes;
-    row->padding_bytes = peak->usable_bytes - peak->live_bytes;
+    row->padding_bytes = padding_of(&row->setup, peak);
     row->longest_search = result->longest_search;
-    const size_t rest = row->ram_bytes - peak->usable_bytes;
+    const size_t rest = row->ram_bytes - row->requested_bytes - row->padding_bytes;
     row->hole_bytes = result->kind->ignores_free ? rest - result->overhead_bytes : peak->free_bytes;
     row->header_bytes = rest - row->hole_bytes;
 }

@@ -7,6 +7,9 @@ enum {
     /// Between looks at the progress and the search limit.
     STRETCH_EVENTS = 16384,
     SEARCHING_STRETCH_EVENTS = 256,
+    /// With more blocks than this, waiting for memory takes most of the time, so it is prefetched.
+    CACHED_BLOCKS = 30000,
+    PREFETCHED_STRETCH_EVENTS = 64,
     /// More than a list heap's state at any alignment.
     LEAD_BYTES = 256,
     /// The host's address agrees with the target's at least modulo this: a bitmap's largest unit.
@@ -62,12 +65,33 @@ static size_t run_observed(session *now, size_t first, size_t end)
     return end;
 }
 
+/// Fetches what the events up to `stop` will free, and the slots of as many events after them.
+/// Inline, or GCC drops the call as one without effect.
+__attribute__((always_inline)) static inline void prefetch(const session *now, size_t stop)
+{
+    const trace_log *const trace = now->run.trace;
+    const unsigned char *const handle = (const unsigned char *)now->allocator.calls.self;
+    for (size_t i = now->next; i < stop; i++) {
+        const held_block block = now->run.blocks[trace->events[i].slot];
+        __builtin_prefetch(handle + block.distance - ENGINE_HEAP_HEADER_BYTES);
+        __builtin_prefetch(handle + block.distance + (block.distance != 0 ? block.bytes + 4 : 0));
+        if (i + PREFETCHED_STRETCH_EVENTS < trace->event_count) {
+            __builtin_prefetch(&now->run.blocks[trace->events[i + PREFETCHED_STRETCH_EVENTS].slot]);
+        }
+    }
+}
+
 static replay_status run_until(session *now, size_t end)
 {
     const replayer *const owner = now->owner;
-    const size_t stretch = now->setup->kind->searches ? SEARCHING_STRETCH_EVENTS : STRETCH_EVENTS;
+    const bool is_vast = now->run.trace->slot_count > CACHED_BLOCKS;
+    size_t stretch = now->setup->kind->searches ? SEARCHING_STRETCH_EVENTS : STRETCH_EVENTS;
+    stretch = is_vast ? PREFETCHED_STRETCH_EVENTS : stretch;
     while (now->next < end) {
         const size_t stop = end - now->next < stretch ? end : now->next + stretch;
+        if (is_vast) {
+            prefetch(now, stop);
+        }
         now->next = owner->observe != NULL
                         ? run_observed(now, now->next, stop)
                         : now->allocator.run(now->allocator.calls, &now->run, now->next, stop);

@@ -42,6 +42,15 @@ static inline uint32_t engine_step_bytes(engine_target target)
     return target.alignment < 8 ? 8 : target.alignment;
 }
 
+/// What guards add to a block, if the allocator has them.
+static inline uint32_t engine_guard_bytes(engine_target target)
+{
+    return target.checks == 2 ? engine_step_bytes(target) + 8 : 0;
+}
+
+/// What the heap puts before a block.
+#define ENGINE_HEAP_HEADER_BYTES 4U
+
 /// A fixed slab's table.
 typedef struct pool_table {
     allot_slab_row rows[ALLOT_SLAB_MAX_ROWS];

@@ -8,7 +8,6 @@ enum {
     MAX_SAMPLES = 16384,
     MOMENTS_IN_A_TRACE = 128,
     NO_BAND = DEMAND_MAX_BANDS,
-    HEAP_HEADER_BYTES = 4,
 };
 
 typedef struct live_block {
@@ -123,8 +122,10 @@ static void take_event(survey *self, const trace_log *trace, size_t index, live_
         return;
     }
     const uint32_t odd_bits = self->summary->step_bytes - 1;
-    *block = (live_block){(event.bytes + HEAP_HEADER_BYTES + odd_bits) & ~odd_bits,
-                          self->band_of[steps_for(self, trace, index)]};
+    *block = (live_block){
+        (event.bytes + ENGINE_HEAP_HEADER_BYTES + self->summary->guard_bytes + odd_bits) &
+            ~odd_bits,
+        self->band_of[steps_for(self, trace, index)]};
     live->all_bytes += block->heap_bytes;
     live->blocks[block->band]++;
     live->bytes[block->band] += block->heap_bytes;
@@ -160,6 +161,7 @@ bool demand_measure(trace_group traces, engine_target target, demand *summary)
 {
     *summary = (demand){
         .step_bytes = engine_step_bytes(target),
+        .guard_bytes = engine_guard_bytes(target),
         .samples = calloc(MAX_SAMPLES, sizeof *summary->samples),
         .moments = calloc(traces.count * MOMENTS_IN_A_TRACE, sizeof *summary->moments),
     };

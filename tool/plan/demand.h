@@ -28,7 +28,8 @@ typedef struct demand_moment {
 
 /// Sizes are cut into bands, at the commonest and at intervals. A pool serves neighbouring bands.
 typedef struct demand {
-    uint32_t step_bytes; ///< Every slot is a multiple of this.
+    uint32_t step_bytes;  ///< Every slot is a multiple of this.
+    uint32_t guard_bytes; ///< Added to every block.
     size_t band_count;
     uint32_t slot_bytes[DEMAND_MAX_BANDS];  ///< Rising: what holds any request of the band,
     uint32_t floor_bytes[DEMAND_MAX_BANDS]; ///< and the largest slot that holds none.

@@ -129,7 +129,8 @@ void plan_model_free(plan_model *self)
 /// With its class, and its share of the map of pages.
 static double row_bytes(const demand *summary, chosen_row row)
 {
-    const uint64_t slot_bytes = summary->slot_bytes[row.bands.end - 1];
+    const uint64_t slot_bytes = ALLOT_ROUND_UP(
+        summary->slot_bytes[row.bands.end - 1] + summary->guard_bytes, summary->step_bytes);
     const uint64_t page_bytes = ALLOT_SLAB_ROW_BYTES(slot_bytes, (uint64_t)row.count);
     return (double)page_bytes * (1 + 4.0 / ALLOT_SLAB_STRETCH_BYTES) + ALLOT_SLAB_CLASS_BYTES;
 }

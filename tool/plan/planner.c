@@ -2,42 +2,36 @@
 
 #include "plan/model.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-// The model proposes a table for a price of RAM, and replays judge it. The price is bisected
-// between these. Below the lower, slots would be bought that no likely run uses.
-#define HIGHEST_PRICE 128.0
+// The model proposes a table for a price of RAM, and replays judge it. What a table really needs
+// does not fall steadily with the price, so each price is tried, from the lowest up. Below that,
+// slots would be bought that no likely run uses.
 #define LOWEST_PRICE (1 / 32.0)
+#define PRICE_RATIO 1.26
 
 enum {
-    PRICE_STEPS = 8
+    PRICES = 37
 };
 
-/// Fills `tables` with those that seem to fit, the fastest last. False if memory runs out.
-static bool propose(replayer *runner, trace_group traces, allocator_setup setup, size_t ram_bytes,
-                    pool_table *tables, size_t *count)
+/// Whether the pools of `setup` and their smallest heap take at most `ram_bytes`.
+static replay_status judge(replayer *runner, trace_group traces, const allocator_setup *setup,
+                           size_t ram_bytes)
 {
-    demand summary;
-    plan_model *const model =
-        demand_measure(traces, setup.target, &summary) ? plan_model_create(&summary) : NULL;
-    replay_status status = model == NULL ? REPLAY_NO_HOST_MEMORY : REPLAY_SERVED;
-    double high = HIGHEST_PRICE;
-    double low = LOWEST_PRICE;
-    for (size_t step = 0; step < PRICE_STEPS && status != REPLAY_NO_HOST_MEMORY; step++) {
-        const double price = sqrt(high * low);
-        tables[*count] = plan_model_choose(model, price);
-        setup.pools = &tables[*count];
-        const size_t pool_bytes = allocator_pool_bytes(&setup);
-        status = pool_bytes == 0 || pool_bytes > ram_bytes
-                     ? REPLAY_REFUSED
-                     : sizing_try(runner, traces, &setup, ram_bytes - pool_bytes);
-        *count += status == REPLAY_SERVED;
-        *(status == REPLAY_SERVED ? &high : &low) = price;
+    const size_t pool_bytes = allocator_pool_bytes(setup);
+    if (pool_bytes == 0 || pool_bytes > ram_bytes) {
+        return REPLAY_REFUSED;
     }
-    plan_model_free(model);
-    demand_release(&summary);
-    return status != REPLAY_NO_HOST_MEMORY;
+    // Most tables fail this, which costs a replay or two.
+    const replay_status status = sizing_try(runner, traces, setup, ram_bytes - pool_bytes);
+    if (status != REPLAY_SERVED) {
+        return status;
+    }
+    // Success is not monotonic, so the search for the smallest heap may still end higher.
+    const sizing heap = sizing_smallest(runner, traces, setup);
+    return heap.status == REPLAY_SERVED && heap.heap_bytes + pool_bytes > ram_bytes ? REPLAY_REFUSED
+                                                                                    : heap.status;
 }
 
 bool planner_choose(replayer *runner, trace_group traces, const allocator_setup *setup,
@@ -45,26 +39,28 @@ bool planner_choose(replayer *runner, trace_group traces, const allocator_setup 
 {
     allocator_setup planned = *setup;
     planned.kind = &planned_kind;
-    pool_table tables[PRICE_STEPS];
-    size_t count = 0;
-    if (!propose(runner, traces, planned, ram_bytes, tables, &count)) {
-        return false;
-    }
-    // Success is not monotonic, so the search for the smallest heap may end above one that serves.
-    while (count > 0) {
-        *pools = tables[--count];
-        planned.pools = pools;
-        const sizing heap = sizing_smallest(runner, traces, &planned);
-        if (heap.status != REPLAY_SERVED && heap.status != REPLAY_REFUSED) {
-            return false;
+    planned.pools = pools;
+    demand summary;
+    plan_model *const model =
+        demand_measure(traces, setup->target, &summary) ? plan_model_create(&summary) : NULL;
+    replay_status status = model == NULL ? REPLAY_NO_HOST_MEMORY : REPLAY_REFUSED;
+    pools->count = 0;
+    double price = LOWEST_PRICE;
+    for (size_t step = 0; step < PRICES && status == REPLAY_REFUSED; step++) {
+        const pool_table table = plan_model_choose(model, price);
+        if (table.count != pools->count ||
+            memcmp(table.rows, pools->rows, table.count * sizeof *table.rows) != 0) {
+            *pools = table;
+            status = judge(runner, traces, &planned, ram_bytes);
         }
-        if (heap.status == REPLAY_SERVED &&
-            heap.heap_bytes + allocator_pool_bytes(&planned) <= ram_bytes) {
-            return true;
-        }
+        price *= PRICE_RATIO;
     }
-    *pools = plan_without_pools(engine_step_bytes(setup->target));
-    return true;
+    if (status == REPLAY_REFUSED) {
+        *pools = plan_without_pools(summary.step_bytes);
+    }
+    plan_model_free(model);
+    demand_release(&summary);
+    return status != REPLAY_NO_HOST_MEMORY;
 }
 
 typedef struct usage_watch {
