@@ -5,6 +5,9 @@
 #include "emulator/replay.h"
 #include "support/support.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum {
     BAR_TIMES_DEFAULT = 3,
     BAR_ADDED_BYTES = 16,
@@ -29,22 +32,24 @@ static void report_calls(report *out, const char *calls, trace_figures unfilled,
 }
 
 typedef struct block_cost {
-    double cycles; ///< Of an alloc and a free.
+    double cycles; ///< Of an alloc and, unless it is an arena, a free.
     double bytes;  ///< From one block to the next.
 } block_cost;
 
 static block_cost cost_of_block(const char *image_name, uint32_t bytes)
 {
+    const bool is_arena = strstr(image_name, "arena") != NULL;
     image *program = image_load(image_name);
     target_heap *heap = target_heap_open(program, REGION_BYTES, CORE_METERED);
     target_block blocks[2];
     bool works = target_heap_add_region(heap, 0, REGION_BYTES) == HEAP_OK &&
                  target_heap_alloc(heap, &blocks[0], bytes).verdict == HEAP_OK &&
                  target_heap_alloc(heap, &blocks[1], bytes).verdict == HEAP_OK;
-    block_cost found = {.bytes = works ? blocks[1].address - blocks[0].address : 0};
+    block_cost found = {.bytes = works ? abs((int)(blocks[1].address - blocks[0].address)) : 0};
     for (int call = 0; works && call < WARM_UP_CALLS; call++) {
         const heap_outcome taken = target_heap_alloc(heap, &blocks[0], bytes);
-        const heap_outcome given = target_heap_free(heap, &blocks[0]);
+        const heap_outcome given =
+            is_arena ? (heap_outcome){.verdict = HEAP_OK} : target_heap_free(heap, &blocks[0]);
         works = taken.verdict == HEAP_OK && given.verdict == HEAP_OK;
         found.cycles = (double)(taken.cost.cycles + given.cost.cycles);
     }
@@ -73,6 +78,35 @@ static void report_blocks(report *out)
     }
     report_case(out, (report_figure){"bytes", most, .bar = BAR_ADDED_BYTES},
                 "m4 RAM: the most that guards add to a block");
+}
+
+/// The layer's fixed cost is over twice that of these engines, so their cycles have no bar.
+static void report_other_allocators(report *out, const trace_list *traces, trace_figures *each)
+{
+    static const struct {
+        const char *name, *calls, *unfilled, *by_default;
+    } rows[] = {
+        {"pool", "an alloc and a free", "guards-pool-unfilled", "guards-pool-default"},
+        {"slab", "an alloc and a free", "guards-slab-unfilled", "guards-slab-default"},
+        {"arena", "an alloc", "guards-arena-unfilled", "guards-arena-default"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const block_cost guarded = cost_of_block(rows[i].unfilled, 24);
+        const block_cost by_default = cost_of_block(rows[i].by_default, 24);
+        report_case(out, (report_figure){UNIT_CYCLES, guarded.cycles, .decimals = 0},
+                    "m4 %s: %s with guards, less the filling", rows[i].name, rows[i].calls);
+        report_peer(out, "default checks", by_default.cycles);
+        report_case(
+            out, (report_figure){"bytes", guarded.bytes - by_default.bytes, .bar = BAR_ADDED_BYTES},
+            "m4 RAM: what guards add to a block of the %s", rows[i].name);
+    }
+    const double mean =
+        measure_traces("guards-slab-unfilled", traces, measure_in_roomy_region, each).mean_cycles;
+    report_case(out, (report_figure){UNIT_CYCLES, mean, .decimals = 0},
+                "m4 mean: the slab with guards, less the filling");
+    report_peer(
+        out, "default checks",
+        measure_traces("guards-slab-default", traces, measure_in_roomy_region, each).mean_cycles);
 }
 
 void report_guards(report *out, const trace_list *traces)
@@ -104,6 +138,7 @@ void report_guards(report *out, const trace_list *traces)
                 "m4 mean: the heap with guards and filling");
     report_peer(out, "default checks", roomy.mean_cycles);
     report_blocks(out);
+    report_other_allocators(out, traces, each);
     report_flash(out, "the heap with guards", "guards-heap-size");
     report_end_table(out);
     free(each);

@@ -16,5 +16,15 @@ foreach(level default unfilled)
         DEPENDS allot_dist "${ALLOT_DIST_DIR}/allot_libc.c")
 endforeach()
 
+set(adapters ../allocators/adapters)
+foreach(level default unfilled)
+    allot_add_image(bench_guards guards-pool-${level} CPU m4 ALLOT
+        SOURCES ${adapters}/pool.c KEEP ${calls} OPTIONS ${${level}})
+    allot_add_image(bench_guards guards-slab-${level} CPU m4 ALLOT
+        SOURCES ${adapters}/slab.c KEEP ${calls} OPTIONS ${${level}})
+    allot_add_image(bench_guards guards-arena-${level} CPU m4 ALLOT
+        SOURCES ${adapters}/arena.c KEEP bench_init bench_alloc OPTIONS ${${level}})
+endforeach()
+
 allot_add_image(bench_guards guards-heap-size CPU m4 ALLOT OPTIONS -Os ${guarded}
     KEEP allot_heap_init_alignment8_checks2_quarantine16_owners8 allot_heap_alloc allot_heap_free)

@@ -24,11 +24,19 @@ ALLOT_BEGIN_DECLARATIONS
 #define ALLOT_ARENA_MARK_BYTES 8U
 
 /// The size of a buffer, aligned to ALLOT_ALIGNMENT, that holds `bytes` of blocks and padding while
-/// `marks` marks are valid.
+/// `marks` marks are valid. With guards it is enough for blocks at ALLOT_ALIGNMENT or more, however
+/// small they are.
 #define ALLOT_ARENA_BYTES(bytes, marks)                                                            \
-    (ALLOT_ROUND_UP(ALLOT_ARENA_STATE_BYTES, ALLOT_ALIGNMENT) +                                    \
-     ALLOT_ROUND_UP(bytes, ALLOT_ALIGNMENT) +                                                      \
+    (ALLOT_ROUND_UP(ALLOT_ARENA_GUARD_BYTES + ALLOT_ARENA_STATE_BYTES, ALLOT_ALIGNMENT) +          \
+     ALLOT_ROUND_UP(bytes, ALLOT_ALIGNMENT) * ALLOT_ARENA_GUARD_FACTOR +                           \
      ALLOT_ROUND_UP(((uint64_t)(marks) + 1U) * ALLOT_ARENA_MARK_BYTES, ALLOT_ALIGNMENT))
+
+/// For ALLOT_ARENA_BYTES: guards add to the state, and keep blocks at multiples of 8. The least
+/// block then takes three times ALLOT_GUARD_FRONT_BYTES.
+#define ALLOT_ARENA_GUARD_BYTES                                                                    \
+    (ALLOT_GUARD_STATE_BYTES + ALLOT_GUARD_FRONT_BYTES - ALLOT_GUARDS * ALLOT_ALIGNMENT)
+#define ALLOT_ARENA_GUARD_FACTOR                                                                   \
+    (3U * ALLOT_GUARD_FRONT_BYTES / ALLOT_ALIGNMENT + 1U - ALLOT_GUARDS)
 
 /// Defines such a buffer, and `static allot_arena *name_init(void)`, which cannot fail.
 #define ALLOT_ARENA_DEFINE(name, bytes, marks)                                                     \
@@ -164,13 +172,14 @@ void allot_arena_reset_low_water(allot_arena *arena);
 /// Time: linear in the chunks.
 bool allot_arena_walk(allot_arena *arena, allot_visitor *visit, void *context);
 
-/// Verifies the state and each chunk's header. Returns false on damage, and does not call
-/// allot_on_fault.
+/// Verifies the state, each chunk's header and any guards. Returns false on damage, and does not
+/// call allot_on_fault.
 ///
 /// Time: linear in the chunks.
 bool allot_arena_check(allot_arena *arena);
 
-/// allot_free gives nothing back, but checks its pointer as allot_arena_resize does.
+/// allot_free gives nothing back, but checks its pointer as allot_arena_resize does. With guards it
+/// ends the block's life.
 allot_allocator allot_arena_as_allocator(allot_arena *arena);
 
 ALLOT_END_DECLARATIONS

@@ -193,9 +193,9 @@ allot_allocator allot_slab_as_allocator(allot_slab *slab);
 
 // What guards add to a slot, and to the books. They keep slots at multiples of 8.
 #define ALLOT_SLAB_SHELL_BYTES (ALLOT_GUARD_FRONT_BYTES + ALLOT_GUARDS * ALLOT_SLAB_STEP_BYTES)
-#define ALLOT_SLAB_GUARD_BYTES(rows)                                                               \
-    (ALLOT_GUARD_STATE_BYTES + ALLOT_GUARDS * ((uint64_t)(rows)*ALLOT_SLAB_CLASS_BYTES +           \
-                                               ALLOT_SLAB_STEP_BYTES - ALLOT_ALIGNMENT))
+#define ALLOT_SLAB_GUARD_BYTES                                                                     \
+    (ALLOT_GUARD_STATE_BYTES + ALLOT_GUARDS * (ALLOT_SLAB_STEP_BYTES - ALLOT_ALIGNMENT))
+#define ALLOT_SLAB_ROW_BOOKS_BYTES ((uint64_t)ALLOT_SLAB_CLASS_BYTES * (1U + ALLOT_GUARDS))
 
 #define ALLOT_SLAB_AT_LEAST(value, least) ((value) + ((value) < (least)) * ((least) - (value)))
 #define ALLOT_SLAB_PAGE_BYTES(bytes, slots)                                                        \
@@ -212,7 +212,7 @@ allot_allocator allot_slab_as_allocator(allot_slab *slab);
 #define ALLOT_SLAB_BOOKS_BYTES(rows, largest_slot, ground_bytes)                                   \
     ALLOT_ROUND_UP(ALLOT_SLAB_MAP_BYTES(ground_bytes) + ALLOT_SLAB_STATE_BYTES +                   \
                        ALLOT_SLAB_ROUTE_BYTES((uint64_t)(largest_slot) + ALLOT_SLAB_SHELL_BYTES) + \
-                       ALLOT_SLAB_GUARD_BYTES(rows) + (uint64_t)(rows)*ALLOT_SLAB_CLASS_BYTES,     \
+                       (uint64_t)(rows)*ALLOT_SLAB_ROW_BOOKS_BYTES + ALLOT_SLAB_GUARD_BYTES,       \
                    ALLOT_ALIGNMENT)
 #define ALLOT_SLAB_BYTES_FOR(rows, largest_slot, page_bytes)                                       \
     (ALLOT_SLAB_BOOKS_BYTES(rows, largest_slot, page_bytes) + (page_bytes))

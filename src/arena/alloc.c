@@ -14,6 +14,8 @@ ALLOT_FUNCTION void *allot_arena_serve(allot_arena *arena, const arena_request *
     return allot_arena_serve_from_parent(arena, request, key);
 }
 
+#if !ALLOT_GUARDS
+
 /// Apart, so that the short paths need no stack frame.
 ALLOT_APART void *arena_alloc_slowly(allot_arena *arena, size_t bytes, size_t alignment,
                                      allot_lock_key key)
@@ -49,3 +51,5 @@ ALLOT_FUNCTION void *allot_arena_aligned_alloc(allot_arena *arena, size_t alignm
     allot_lock_leave(&arena->lock, key);
     return block;
 }
+
+#endif

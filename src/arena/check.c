@@ -1,6 +1,7 @@
 // The walk and the check.
 #include "allocator/check.h"
 #include "arena/descent.h"
+#include "arena/guarded.h"
 
 /// A descent, as it is kept between one chunk and the next.
 typedef struct arena_pass {
@@ -52,9 +53,8 @@ ALLOT_INLINE const void *arena_move_pass(allot_arena *arena, arena_pass *pass)
     return damage;
 }
 
-ALLOT_FUNCTION allot_check_status allot_arena_check_unit(allot_arena *arena,
-                                                         allot_check_cursor *cursor,
-                                                         allot_visitor *visit, void *context)
+ALLOT_FUNCTION allot_check_status GUARD_RENAMES(allot_arena_check_unit, allot_arena_check_chunk)(
+    allot_arena *arena, allot_check_cursor *cursor, allot_visitor *visit, void *context)
 {
     arena_pass *const pass = arena_pass_in(cursor);
     const void *const damage =
@@ -85,12 +85,16 @@ ALLOT_FUNCTION bool allot_arena_walk(allot_arena *arena, allot_visitor *visit, v
     allot_check_cursor cursor = {0};
     allot_check_status status = ALLOT_CHECK_MORE;
     while (status == ALLOT_CHECK_MORE) {
-        status = allot_arena_check_unit(arena, &cursor, visit, context);
+        status = GUARD_RENAMES(allot_arena_check_unit, allot_arena_check_chunk)(arena, &cursor,
+                                                                                visit, context);
     }
     return status == ALLOT_CHECK_SOUND || arena_pass_in(&cursor)->was_stopped != 0;
 }
 
 ALLOT_FUNCTION bool allot_arena_check(allot_arena *arena)
 {
+    if (ALLOT_GUARDS) {
+        RETURN_WHOLE_PASS(allot_arena_check_unit(arena, &cursor, NULL, NULL));
+    }
     return allot_arena_walk(arena, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 // Taking a further chunk from the parent.
+#include "arena/guarded.h"
 #include "arena/take.h"
 
 /// The size of a chunk in which the request is sure to fit, or 0 if none may be so large.
@@ -8,7 +9,8 @@ ALLOT_STEP uint32_t arena_chunk_bytes_for(const allot_arena *arena, const arena_
     if (request->bytes > ALLOT_ARENA_MAX_BYTES || request->alignment > ALLOT_ARENA_MAX_BYTES) {
         return 0;
     }
-    const uint32_t block = (uint32_t)arena_extent(request->bytes);
+    const uint32_t block = (uint32_t)arena_extent(request->bytes) +
+                           (ALLOT_GUARDS ? 2U * (ARENA_STEP_BYTES - ALLOT_ALIGNMENT) : 0U);
     const uint32_t need = ARENA_HEADER_BYTES + arena_align_down((uint32_t)request->alignment - 1U) +
                           arena_align_down(block + ALLOT_ALIGNMENT - 1U) + ARENA_SPARE_BYTES;
     if (need <= arena->chunk_bytes) {
@@ -57,6 +59,10 @@ ALLOT_COLD void *allot_arena_serve_from_parent(allot_arena *arena, const arena_r
     if (header == NULL && bytes != least_bytes) {
         bytes = least_bytes;
         header = allot_aligned_alloc(parent, ALLOT_ALIGNMENT, bytes);
+    }
+
+    if (ALLOT_SANITIZES && header != NULL) {
+        guard_add_memory(guard_state_before(arena), header, bytes);
     }
 
     // Another thread may have frozen or extended the arena meanwhile.

@@ -1,4 +1,4 @@
-#include "arena/layout.h"
+#include "arena/guarded.h"
 
 ALLOT_FUNCTION allot_arena *allot_arena_init(void *memory, size_t bytes)
 {
@@ -7,10 +7,14 @@ ALLOT_FUNCTION allot_arena *allot_arena_init(void *memory, size_t bytes)
         bytes < ALLOT_ARENA_STATE_BYTES + sizeof(uint32_t)) {
         return NULL;
     }
-    allot_arena *const arena = pointer_to(address + padding_to(address, sizeof(uint32_t)));
+    allot_arena *const arena =
+        pointer_to(address + padding_to(address, sizeof(uint32_t)) + ALLOT_GUARD_STATE_BYTES);
     const uintptr_t start = arena_first_start(arena);
     if (bytes < start - address + ALLOT_ALIGNMENT + ARENA_SPARE_BYTES) {
         return NULL;
+    }
+    if (ALLOT_GUARDS) {
+        allot_guard_open(guard_state_before(arena), memory, bytes);
     }
     *arena = (allot_arena){
         .stamp = stamp_for(arena, ARENA_MAGIC, ARENA_FORMAT_VERSION),

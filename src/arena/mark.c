@@ -1,5 +1,7 @@
 #include "arena/mark.h"
 
+#include "arena/guarded.h"
+
 ALLOT_FUNCTION allot_mark allot_arena_mark(allot_arena *arena)
 {
     const allot_lock_key key = allot_lock_enter(&arena->lock);
@@ -26,6 +28,9 @@ ALLOT_FUNCTION allot_mark allot_arena_mark(allot_arena *arena)
 
 ALLOT_FUNCTION void allot_arena_rewind_to(allot_arena *arena, const allot_mark *mark)
 {
+    if (ALLOT_GUARDS && !allot_arena_sweep(arena, mark, ALLOT_CALLER)) {
+        return;
+    }
     const allot_lock_key key = allot_lock_enter(&arena->lock);
     const bool is_near = !arena_is_frozen(arena) &&
                          arena_mark_is_valid(arena, &arena->chunk, arena_used(arena), mark);

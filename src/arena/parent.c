@@ -1,4 +1,4 @@
-#include "arena/layout.h"
+#include "arena/guarded.h"
 
 ALLOT_FUNCTION bool allot_arena_set_parent(allot_arena *arena, allot_allocator parent,
                                            size_t chunk_bytes)
@@ -21,12 +21,19 @@ ALLOT_FUNCTION bool allot_arena_set_parent(allot_arena *arena, allot_allocator p
 
 ALLOT_FUNCTION allot_arena *allot_arena_create(allot_allocator parent, size_t chunk_bytes)
 {
-    if (parent.operations == NULL || chunk_bytes < ALLOT_ARENA_BYTES(1, 0) ||
-        chunk_bytes > ALLOT_ARENA_MAX_BYTES) {
+    // Guards do not raise the least size, but may need a larger first chunk.
+    const size_t least = (size_t)ALLOT_ROUND_UP(ALLOT_ARENA_STATE_BYTES, ALLOT_ALIGNMENT) +
+                         ALLOT_ALIGNMENT + ARENA_SPARE_BYTES;
+    const size_t bytes = ALLOT_GUARDS && chunk_bytes < ALLOT_ARENA_BYTES(1, 0)
+                             ? (size_t)ALLOT_ARENA_BYTES(1, 0)
+                             : chunk_bytes;
+    if (parent.operations == NULL || chunk_bytes < least || chunk_bytes > ALLOT_ARENA_MAX_BYTES) {
         return NULL;
     }
-    allot_arena *const arena =
-        allot_arena_init(allot_aligned_alloc(parent, ALLOT_ALIGNMENT, chunk_bytes), chunk_bytes);
+    allot_arena *const arena = allot_arena_init(
+        ALLOT_GUARDS ? allot_realloc_at(parent, NULL, 0, ALLOT_ALIGNMENT, bytes, ALLOT_CALLER)
+                     : allot_aligned_alloc(parent, ALLOT_ALIGNMENT, bytes),
+        bytes);
     if (arena != NULL) {
         arena->flags = ARENA_LIVES_IN_PARENT;
         allot_arena_set_parent(arena, parent, chunk_bytes);

@@ -1,5 +1,7 @@
 #include "arena/descent.h"
 
+#if !ALLOT_GUARDS
+
 ALLOT_FUNCTION bool allot_arena_verify_block(allot_arena *arena, const void *block, size_t bytes)
 {
     arena_descent descent = arena_begin_descent(arena);
@@ -21,13 +23,6 @@ typedef enum arena_resizing {
     ARENA_MUST_MOVE,
     ARENA_REFUSED,
 } arena_resizing;
-
-/// Whether `block` is the last, with no mark after its start that a rewind could cut it at.
-ALLOT_INLINE bool arena_is_open_ended(const allot_arena *arena, const void *block, size_t bytes)
-{
-    const uintptr_t next = narrow(arena->end) - arena->room;
-    return next - (uintptr_t)block == bytes && bytes <= arena_used(arena) - arena->marked;
-}
 
 /// `old_bytes` and `bytes` are at least one.
 ALLOT_STEP arena_resizing arena_resize_in_place(allot_arena *arena, const void *block,
@@ -95,3 +90,5 @@ ALLOT_FUNCTION void *allot_arena_realloc(allot_arena *arena, void *block, size_t
 {
     return allot_arena_aligned_realloc(arena, block, old_bytes, ALLOT_ALIGNMENT, bytes);
 }
+
+#endif

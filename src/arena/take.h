@@ -2,7 +2,7 @@
 #ifndef ALLOT_ARENA_TAKE_H
 #define ALLOT_ARENA_TAKE_H
 
-#include "arena/layout.h"
+#include "arena/shells.h"
 
 typedef struct arena_request {
     size_t alignment;
@@ -16,9 +16,12 @@ ALLOT_INLINE size_t arena_extent(size_t bytes)
     return bytes == 0 ? 1U : bytes;
 }
 
-/// A block from the newest chunk, or NULL.
+/// A block from the newest chunk, or NULL. With guards, a shell.
 ALLOT_STEP void *arena_take(allot_arena *arena, size_t alignment, size_t bytes)
 {
+    if (ALLOT_GUARDS) {
+        return arena_take_shell(arena, alignment, bytes);
+    }
     const uint32_t room = arena->room;
     const uintptr_t next = narrow(arena->end) - room;
     const uintptr_t padding = padding_to(next, alignment);
@@ -27,6 +30,13 @@ ALLOT_STEP void *arena_take(allot_arena *arena, size_t alignment, size_t bytes)
     }
     arena->room = room - (uint32_t)(padding + arena_extent(bytes));
     return pointer_to(next + padding);
+}
+
+/// Whether `block` is the last, with no mark after its start that a rewind could cut it at.
+ALLOT_INLINE bool arena_is_open_ended(const allot_arena *arena, const void *block, size_t bytes)
+{
+    const uintptr_t next = narrow(arena->end) - arena->room;
+    return next - (uintptr_t)block == bytes && bytes <= arena_used(arena) - arena->marked;
 }
 
 // Each of these is called with the lock held, and releases it.
@@ -38,8 +48,12 @@ void *allot_arena_serve(allot_arena *arena, const arena_request *request, allot_
 void *allot_arena_serve_from_parent(allot_arena *arena, const arena_request *request,
                                     allot_lock_key key);
 
-/// Reports FROZEN or a lack of memory, and returns NULL.
+/// Reports FROZEN or a lack of memory, and returns NULL. Guards report for themselves.
 void *allot_arena_refuse_request(allot_arena *arena, const arena_request *request,
+                                 allot_lock_key key);
+
+/// The same, with guards too.
+void *allot_arena_report_request(allot_arena *arena, const arena_request *request,
                                  allot_lock_key key);
 
 void allot_arena_refuse(allot_arena *arena, allot_fault fault, const void *pointer,

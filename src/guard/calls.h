@@ -184,14 +184,15 @@ ALLOT_STEP void retire_shell(guard_ward ward, guard_shell shell, guard_parting p
     }
     *tag_in(shell) = tag_standing(tag, GUARD_FREED);
     write_off(ward, books, shell.bytes, size, tag);
-    if (parting == GUARD_FILL_AND_HOLD && ALLOT_LIKELY(has_account(owner_of(tag)))) {
+    if (parting == GUARD_FILL_AND_HOLD && has_quarantine(ward) &&
+        ALLOT_LIKELY(has_account(owner_of(tag)))) {
         cell = swap_into_quarantine(state_of_ward(ward), cell);
     }
     allot_lock_leave(&books->lock, key);
 
     if (parting == GUARD_LEAVE_INTACT) {
         give_to_engine(ward, shell, site);
-    } else if (ALLOT_LIKELY(cell.room != 0)) {
+    } else if (has_quarantine(ward) && ALLOT_LIKELY(cell.room != 0)) {
         release_cell(ward, cell, site);
     }
 }

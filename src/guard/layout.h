@@ -13,6 +13,7 @@
 ///
 ///     pool:   | block_bytes | guard_state | state | groups | padding | shells |
 ///     slab:   | map | guard_state | state | routes | classes | tallies |
+///     arena:  | guard_state | state | shells and gaps, as in arena/shells.h |
 ///
 /// A pool's first_block and stride, and a slab's slot sizes and routes, are those of shells. Their
 /// shells have no header. A growing slab's books and pages, and a growing cache's state, are blocks

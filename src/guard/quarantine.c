@@ -61,6 +61,14 @@ ALLOT_FUNCTION void allot_empty_quarantine(allot_allocator allocator)
 
 ALLOT_FUNCTION bool allot_guard_holds(guard_ward ward, uintptr_t start, guard_site *freed_at)
 {
+    if (ward.engine->give == NULL) {
+        const guard_grant grant = ward.engine->find(ward.self, start);
+        if (grant.bytes < GUARD_ADDED_BYTES) {
+            return false;
+        }
+        const guard_glance seen = glance_at(new_shell(start, grant.bytes, false));
+        return seen.holds && !is_seen_live(seen);
+    }
     guard_books *const books = books_of_ward(ward);
     for (uint32_t i = 0; has_quarantine(ward) && i < ALLOT_QUARANTINE_BLOCKS; i++) {
         const allot_lock_key key = allot_lock_enter(&books->lock);

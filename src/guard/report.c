@@ -51,9 +51,8 @@ ALLOT_FUNCTION void allot_guard_publish(guard_ward ward, const allot_report *rep
     allot_on_report(report);
 }
 
-/// Tells both hooks. allot_on_fault is given a damaged block, or else `pointer`.
-ALLOT_APART void raise_fault(guard_ward ward, allot_report *report, const void *pointer,
-                             allot_site site)
+ALLOT_FUNCTION void allot_guard_raise(guard_ward ward, allot_report *report, const void *pointer,
+                                      allot_site site)
 {
     const bool is_damage = report->fault == ALLOT_FAULT_OVERRUN ||
                            report->fault == ALLOT_FAULT_UNDERRUN ||
@@ -173,7 +172,7 @@ ALLOT_COLD void allot_guard_refuse_block(guard_ward ward, const void *pointer, a
             report.label = epitaph;
         }
     }
-    raise_fault(ward, &report, pointer, site);
+    allot_guard_raise(ward, &report, pointer, site);
 }
 
 ALLOT_COLD allot_report allot_guard_explain_damage(guard_ward ward, uintptr_t block)
@@ -187,13 +186,13 @@ ALLOT_COLD allot_report allot_guard_explain_damage(guard_ward ward, uintptr_t bl
 ALLOT_COLD void allot_guard_refuse_damage(guard_ward ward, uintptr_t start, allot_site site)
 {
     allot_report report = allot_guard_explain_damage(ward, start + GUARD_FRONT_BYTES);
-    raise_fault(ward, &report, pointer_to(start + GUARD_FRONT_BYTES), site);
+    allot_guard_raise(ward, &report, pointer_to(start + GUARD_FRONT_BYTES), site);
 }
 
 ALLOT_COLD void allot_guard_refuse_owner(guard_ward ward, allot_site site)
 {
     allot_report report = {.fault = ALLOT_FAULT_UNKNOWN_OWNER, .allocator = ward.self};
-    raise_fault(ward, &report, NULL, site);
+    allot_guard_raise(ward, &report, NULL, site);
 }
 
 ALLOT_COLD void allot_guard_report_held(guard_ward ward, guard_cell cell, allot_site site)
@@ -205,7 +204,7 @@ ALLOT_COLD void allot_guard_report_held(guard_ward ward, guard_cell cell, allot_
         const allot_report blamed = allot_guard_explain_damage(ward, shell.block);
         report = blamed.fault != ALLOT_FAULT_DAMAGE ? blamed : report;
     }
-    raise_fault(ward, &report, NULL, site);
+    allot_guard_raise(ward, &report, NULL, site);
 }
 
 #endif

@@ -22,10 +22,14 @@ allot_report allot_guard_describe(guard_ward ward, guard_shell shell);
 /// What there is to say of damage to the engine's bookkeeping, at or beside `block`.
 allot_report allot_guard_explain_damage(guard_ward ward, uintptr_t block);
 
+/// Tells both hooks. allot_on_fault is given a damaged block, or else `pointer`.
+void allot_guard_raise(guard_ward ward, allot_report *report, const void *pointer, allot_site site);
+
 /// Keeps `report` for a dump, and tells allot_on_report.
 void allot_guard_publish(guard_ward ward, const allot_report *report);
 
-/// Whether the shell at `start` is in the quarantine. If so, sets `*freed_at`.
+/// Whether the shell at `start` is in the quarantine, and if so sets `*freed_at`, or else is freed
+/// in an engine that leaves it there.
 bool allot_guard_holds(guard_ward ward, uintptr_t start, guard_site *freed_at);
 
 /// Less any note.

@@ -53,7 +53,7 @@ ALLOT_FUNCTION void *allot_guard_serve(const guard_ward *wards, size_t count,
     for (size_t i = 0; i < count && may_try(request); i++) {
         block = try_ward(wards[i], request);
         // One more try follows the last release, since another caller may have been releasing.
-        bool has_more = true;
+        bool has_more = has_quarantine(wards[i]);
         for (uint32_t n = 0; n < ALLOT_QUARANTINE_BLOCKS && has_more && may_try(request); n++) {
             has_more = allot_guard_release_oldest(wards[i], request->site);
             block = try_ward(wards[i], request);

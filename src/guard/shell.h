@@ -208,11 +208,10 @@ ALLOT_INLINE void dress_shell(guard_shell shell, uint32_t size, guard_site site)
     *site_in(shell) = site;
     fill_words(shell.start + 4U, shell.block - 4U, GUARD_WORD);
     *size_word_in(shell) = size ^ GUARD_WORD;
-    // The second is at worst the tag, which is written later.
     allot_word *const border = border_in(shell, size);
-    border[0] = GUARD_WORD;
-    border[1] = GUARD_WORD;
-    for (allot_word *word = tag_in(shell) - 1; ALLOT_UNLIKELY(word > border + 1); word--) {
+    *border = GUARD_WORD;
+    tag_in(shell)[-1] = GUARD_WORD;
+    for (allot_word *word = tag_in(shell) - 2; ALLOT_UNLIKELY(word > border); word--) {
         *word = opaque(GUARD_WORD);
     }
 }

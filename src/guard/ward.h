@@ -29,6 +29,7 @@ typedef struct guard_engine {
     guard_grant (*take)(allot_instance *self, size_t alignment, size_t bytes);
     /// The used block at `start`, which may be any address.
     guard_grant (*find)(allot_instance *self, uintptr_t start);
+    /// NULL if freed blocks stay where they are, and there is no quarantine.
     allot_fault (*give)(allot_instance *self, uintptr_t start);
     /// Resizes a block and keeps its contents, without room for a second copy. May be NULL.
     guard_grant (*resize)(allot_instance *self, uintptr_t start, size_t bytes);
@@ -67,7 +68,7 @@ ALLOT_INLINE guard_state *state_of_ward(guard_ward ward)
 
 ALLOT_INLINE bool has_quarantine(guard_ward ward)
 {
-    return ward.engine->borrowed_state == NULL;
+    return ward.engine->borrowed_state == NULL && ward.engine->give != NULL;
 }
 
 ALLOT_INLINE guard_books *books_of_ward(guard_ward ward)

@@ -74,8 +74,9 @@ ALLOT_FUNCTION allot_slab *allot_slab_init_fixed(void *memory, size_t bytes,
         return NULL;
     }
     const uint32_t page_bytes = (uint32_t)slab_table_page_bytes(rows, row_count);
-    const uintptr_t end = books + needed - (ALLOT_GUARDS ? (books + needed) % 8U : 0U);
-    const slab_ground ground = {.address = end - page_bytes, .bytes = page_bytes};
+    const uintptr_t to_step = ALLOT_GUARDS ? (books + needed) % ALLOT_SLAB_STEP_BYTES : 0U;
+    const slab_ground ground = {.address = books + needed - page_bytes - to_step,
+                                .bytes = page_bytes};
     allot_slab *const slab = slab_open_books(pointer_to(books), ground,
                                              slab_row_slot_bytes(&rows[row_count - 1U]), heap);
     slab_state_of(slab)->own_bytes = (uint32_t)bytes;

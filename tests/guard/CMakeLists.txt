@@ -1,6 +1,6 @@
 # Mistakes are made only where no sanitizer would stop the test at the first.
-set(everywhere fixture.c subjects.c test_cache.c test_leaks.c test_owners.c test_pool.c test_slab.c
-    test_use.c)
+set(everywhere fixture.c subjects.c test_arena.c test_cache.c test_leaks.c test_owners.c test_pool.c
+    test_slab.c test_use.c)
 allot_add_test(guard test_guard.c ${everywhere} test_damage.c test_heap.c test_threads.c
     VARIANTS guarded guarded_locked)
 allot_add_test(guard_use test_sanitized.c ${everywhere} VARIANTS asan valgrind)
@@ -23,3 +23,7 @@ allot_add_firmware(guard.freertos.m4f BOARD m4f
     SOURCES firmware_freertos.c ../freertos/stand_in/firmware.c "${ALLOT_LEAN_DIR}/allot_freertos.c"
     OPTIONS -DALLOT_CHECKS=2 "-I${allot_SOURCE_DIR}/tests/freertos/stand_in"
         -DconfigTOTAL_HEAP_SIZE=8000 -DconfigHEAP_CLEAR_MEMORY_ON_FREE=1)
+allot_add_firmware(guard.plan.m4f BOARD m4f
+    SOURCES firmware_freertos.c ../freertos/stand_in/firmware.c "${ALLOT_DIST_DIR}/allot_freertos.c"
+    OPTIONS -Og -DALLOT_CHECKS=2 "-I${allot_SOURCE_DIR}/tests/freertos/stand_in"
+        -DconfigTOTAL_HEAP_SIZE=8000 -DALLOT_PLAN_HEADER=\"freertos/plan.h\")

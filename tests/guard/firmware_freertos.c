@@ -1,4 +1,4 @@
-// Guards through pvPortMalloc, with memory cleared on free.
+// Guards through pvPortMalloc, with memory cleared on free or with a plan.
 #include "guard/firmware.h"
 
 #include "allot_freertos.h"
@@ -33,6 +33,9 @@ int main(void)
         assert_site_in(label_of(blocks[i]).allocated_at, allocate_each_way);
     }
     assert_int_equal(allot_account_of(heap, current_owner).live_bytes, 50);
+#ifdef ALLOT_PLAN_HEADER
+    assert_int_equal(allot_slab_class_usage(allot_system_pools(), 0).used_slots, 3);
+#endif
 
     free_each_way();
     for (size_t i = 0; i < 3; i++) {

@@ -88,6 +88,13 @@ allot_report claim_fault(allot_fault fault, const void *pointer)
     return report;
 }
 
+void needs_reuse(void)
+{
+    if (tested->is_arena) {
+        skip();
+    }
+}
+
 allot_label label_of(const void *block)
 {
     allot_label label;

@@ -32,6 +32,9 @@ int run_on_subjects(const struct CMUnitTest *tests, size_t count);
         return;                                                                                    \
     }
 
+/// Skips a test of the quarantine, or of reusing freed blocks, on an arena.
+void needs_reuse(void);
+
 /// What allot_current_owner gives this thread.
 extern _Thread_local uint8_t current_owner;
 
@@ -59,6 +62,7 @@ allot_label label_of(const void *block);
 
 bool whole_check(void);
 
+int test_arena(void);
 int test_cache(void);
 int test_damage(void);
 int test_heap(void);

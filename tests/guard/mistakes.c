@@ -1,12 +1,15 @@
-// usage: mistakes SUBJECT MISTAKE
+// usage: mistakes SUBJECT|each MISTAKE
 // Makes one mistake, for a sanitizer to report. Without arguments, names the subjects.
 #include "guard/fixture.h"
 
+#include <allot/arena.h>
 #include <allot/cache.h>
 #include <allot/heap.h>
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 /// The neighbours are live and the sizes are round, so that only a gap between blocks can tell.
 __attribute__((noinline)) static int make_mistake(const char *mistake)
@@ -35,6 +38,12 @@ __attribute__((noinline)) static int make_mistake(const char *mistake)
         uint8_t *const object = allot_cache_alloc(cache);
         allot_cache_free(cache, object);
         return *(volatile uint8_t *)object;
+    } else if (strcmp(mistake, "write_after_reset") == 0) {
+        allot_arena_reset((allot_arena *)allocator.self);
+        blocks[1][0] = 1;
+    } else if (strcmp(mistake, "overrun_in_chunk") == 0) {
+        ((volatile uint8_t *)allot_arena_alloc(allot_arena_create(allocator, 1024), 2000))[2000] =
+            1;
     } else if (strcmp(mistake, "uninitialised") == 0 && blocks[1][0] == 0) {
         puts("zero");
     }
@@ -50,18 +59,30 @@ static uint8_t *static_memory(size_t bytes)
     return memory + used - bytes;
 }
 
+/// In a process of its own, since Valgrind is slow to start. Returns 1 if that fails.
+static int make_mistake_apart(const char *mistake)
+{
+    if (fork() == 0) {
+        allocator = tested->open();
+        static volatile int result;
+        result = make_mistake(mistake);
+        (void)result;
+        _exit(0);
+    }
+    int status = 0;
+    return wait(&status) > 0 && status == 0 ? 0 : 1;
+}
+
 int main(int argc, char **argv)
 {
     subject_memory = static_memory;
+    int failures = 0;
     for (tested = subjects; tested->name != NULL; tested++) {
         if (argc != 3) {
             puts(tested->name);
-        } else if (strcmp(argv[1], tested->name) == 0) {
-            allocator = tested->open();
-            static volatile int result;
-            result = make_mistake(argv[2]);
-            (void)result;
+        } else if (strcmp(argv[1], tested->name) == 0 || strcmp(argv[1], "each") == 0) {
+            failures += make_mistake_apart(argv[2]);
         }
     }
-    return 0;
+    return failures;
 }

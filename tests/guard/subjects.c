@@ -2,6 +2,7 @@
 
 #include "support/testing.h"
 
+#include <allot/arena.h>
 #include <allot/banks.h>
 #include <allot/heap.h>
 #include <allot/pool.h>
@@ -72,13 +73,20 @@ static allot_allocator open_planned_slab(void)
                       allot_heap_init(subject_memory(MEMORY_BYTES), MEMORY_BYTES));
 }
 
+static allot_allocator open_arena(void)
+{
+    return allot_arena_as_allocator(
+        allot_arena_init(subject_memory(2 * MEMORY_BYTES) + 1, 2 * MEMORY_BYTES - 1));
+}
+
 const subject subjects[] = {
-    {"heap", open_heap, 4 * KIB, 256},
-    {"regions", open_regions, 4 * KIB, 256},
-    {"banks", open_banks, 4 * KIB, 256},
-    {"pool", open_pool, 121, 64},
-    {"growing_slab", open_growing_slab, 4 * KIB, 256},
-    {"fixed_slab", open_fixed_slab, 129, ALLOT_ALIGNMENT},
-    {"planned_slab", open_planned_slab, 4 * KIB, 256},
-    {NULL, NULL, 0, 0},
+    {"heap", open_heap, 4 * KIB, 256, false},
+    {"regions", open_regions, 4 * KIB, 256, false},
+    {"banks", open_banks, 4 * KIB, 256, false},
+    {"pool", open_pool, 121, 64, false},
+    {"growing_slab", open_growing_slab, 4 * KIB, 256, false},
+    {"fixed_slab", open_fixed_slab, 129, ALLOT_ALIGNMENT, false},
+    {"planned_slab", open_planned_slab, 4 * KIB, 256, false},
+    {"arena", open_arena, 4 * KIB, 256, true},
+    {NULL, NULL, 0, 0, false},
 };

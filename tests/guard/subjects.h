@@ -10,6 +10,8 @@ typedef struct subject {
     allot_allocator (*open)(void);
     size_t max_bytes; ///< At least 100.
     size_t max_alignment;
+    /// It reuses nothing that is freed, has no quarantine, and resizes in place when it can.
+    bool is_arena;
 } subject;
 
 /// fenced_memory, unless a test needs another kind.

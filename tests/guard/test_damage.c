@@ -150,6 +150,7 @@ static void new_and_freed_memory_is_filled(void **state)
 static void a_write_after_free_is_named_when_the_block_leaves_the_quarantine(void **state)
 {
     (void)state;
+    needs_reuse();
     for (size_t offset = 0; offset < 23; offset++) {
         current_owner = OWNER;
         uint8_t *const block = alloc_here(23);
@@ -174,6 +175,7 @@ static void a_write_after_free_is_named_when_the_block_leaves_the_quarantine(voi
 static void a_write_through_a_pointer_from_before_a_realloc_is_caught(void **state)
 {
     (void)state;
+    needs_reuse();
     uint8_t *const stale = alloc_here(40);
     assert_ptr_not_equal(realloc_here(stale, 40, 41), stale);
     stale[3] = 0;
@@ -189,7 +191,9 @@ static void assert_double_free(uint8_t *block, size_t bytes)
     const allot_report report = claim_fault(ALLOT_FAULT_DOUBLE_FREE, block);
     assert_names(report, block, bytes, 0);
     assert_int_equal(report.label.owner.number, OWNER);
-    assert_site_in(report.label.freed_at, free_here);
+    if (!tested->is_arena) {
+        assert_site_in(report.label.freed_at, free_here);
+    }
 }
 
 static void a_late_double_free_is_caught_though_its_size_has_been_asked_for_again(void **state)

@@ -77,6 +77,6 @@ int main(void)
         PROMISE(a_heap_can_lie_in_a_block_of_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) + test_use() + test_owners() + test_leaks() +
-               test_pool() + test_slab() + test_cache() !=
+               test_pool() + test_slab() + test_cache() + test_arena() !=
            0;
 }

@@ -36,6 +36,7 @@ static void a_wrapper_can_name_its_caller(void **state)
 static void freed_blocks_count_as_free_while_they_wait(void **state)
 {
     (void)state;
+    needs_reuse();
     free_here(alloc_here(100)); // Whatever the allocator sets up for the size is then there.
     const allot_stats before = allot_stats_of(allocator);
     free_here(alloc_here(100));
@@ -58,6 +59,7 @@ static size_t fill_with_blocks(uint8_t **blocks, size_t capacity)
 static void the_quarantine_yields_to_a_request_that_would_fail(void **state)
 {
     (void)state;
+    needs_reuse();
     uint8_t *blocks[1000];
     const size_t count = fill_with_blocks(blocks, COUNT_OF(blocks));
     assert_int_equal(allot_stats_of(allocator).failures, 1);
@@ -73,7 +75,7 @@ static void the_quarantine_yields_to_a_request_that_would_fail(void **state)
 static void shrinking_never_fails(void **state)
 {
     (void)state;
-    uint8_t *blocks[1000];
+    uint8_t *blocks[2000];
     (void)fill_with_blocks(blocks, COUNT_OF(blocks));
     while (alloc_here(0) != NULL) {
     }
