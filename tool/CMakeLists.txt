@@ -22,7 +22,7 @@ allot_strict(allot_sizing)
 
 add_executable(allot_tool
     byte_count.c command.c lab.c main.c replay.c
-    compare.c plan.c size.c subject.c
+    compare.c plan.c size.c subject.c subject_options.c
     inspect.c report/inspect_json.c report/inspect_text.c report/inspect_words.c
     output_file.c
     report/compare_json.c report/compare_text.c report/compare_words.c
@@ -33,7 +33,7 @@ add_executable(allot_tool
     report/caveats.c
     html/groups.c html/map.c html/occupancy.c html/page.c html/picture.c html/profile.c
     html/compare_page.c html/replay_page.c html/sites.c html/timeline.c html/trace_data.c
-    call_sites.c page_options.c html/dump_blocks.c html/inspect_page.c
+    call_sites.c html/dump_blocks.c html/inspect_page.c
     report/flow.c report/lab_json.c report/lab_text.c
     report/number.c report/replay_json.c report/replay_text.c)
 set_target_properties(allot_tool PROPERTIES

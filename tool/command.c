@@ -52,11 +52,3 @@ command_status command_lack_memory(const char *program)
     fprintf(stderr, "%s: this computer has too little memory for the replay\n", program);
     return COMMAND_ERROR;
 }
-
-bool command_expect_traces(const char *program, int count)
-{
-    if (count < 1) {
-        fprintf(stderr, "%s: expected at least one TRACE\n", program);
-    }
-    return count >= 1;
-}

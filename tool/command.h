@@ -34,9 +34,6 @@ bool command_parse_heap_size(const char *program, const char *text, size_t least
 bool command_parse_percent(const char *program, const char *option, const char *text,
                            uint32_t *percent);
 
-/// Whether `count` arguments are left for TRACE..., or else says that they are missing.
-bool command_expect_traces(const char *program, int count);
-
 /// Says that this computer's own memory has run out.
 command_status command_lack_memory(const char *program);
 

@@ -2,7 +2,6 @@
 #include "report/compare.h"
 #include "command.h"
 #include "html/compare_page.h"
-#include "page_options.h"
 #include "report/progress.h"
 #include "subject.h"
 
@@ -25,54 +24,14 @@ static const char help[] =
     "Example:\n"
     "  allot compare traces/lua.trace\n";
 
-typedef struct compare_options {
-    subject_options subject;
-    page_options page;
-    bool json;
-    bool help;
-} compare_options;
-
-/// On a usage error, says what is wrong and returns false.
-static bool parse_options(int argc, char **argv, compare_options *options)
-{
-    static const struct option known[] = {
-        SUBJECT_OPTIONS,
-        {"elf", required_argument, NULL, 'e'},
-        {"html", required_argument, NULL, 'w'},
-        {"json", no_argument, NULL, 'j'},
-        {"help", no_argument, NULL, 'h'},
-        {NULL, 0, NULL, 0},
-    };
-    for (int option = 0; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
-        if (option == 'h') {
-            options->help = true;
-            return true;
-        }
-        if (option == 'j') {
-            options->json = true;
-        } else if (option == 'e') {
-            options->page.elf_path = optarg;
-        } else if (option == 'w') {
-            options->page.html_path = optarg;
-        } else if (!subject_parse_option(argv[0], option, &options->subject)) {
-            return false;
-        }
-    }
-    if (argc - optind != 1) {
-        fprintf(stderr, "%s: expected one TRACE, but got %d\n", argv[0], argc - optind);
-        return false;
-    }
-    return true;
-}
-
-static command_status compare(const char *program, const compare_options *options, subject *loaded)
+static command_status compare(const char *program, const subject_options *options, subject *loaded)
 {
     comparison result;
     const bool is_complete =
         comparison_run(&loaded->runner, loaded->traces.each, &loaded->setup, &result);
     progress_clear();
-    if (is_complete && options->page.html_path != NULL &&
-        !html_write_compare(program, options->page.html_path, &loaded->runner, &result)) {
+    if (is_complete && options->output_path != NULL &&
+        !html_write_compare(program, options->output_path, &loaded->runner, &result)) {
         return COMMAND_ERROR;
     }
     if (!is_complete || (options->json && !report_compare_json(stdout, &result))) {
@@ -91,21 +50,8 @@ static command_status compare(const char *program, const compare_options *option
 
 static command_status run(int argc, char **argv)
 {
-    compare_options options = {0};
-    if (!parse_options(argc, argv, &options)) {
-        return command_point_to_help(argv[0]);
-    }
-    if (options.help) {
-        fputs(help, stdout);
-        return COMMAND_YES;
-    }
-    subject loaded;
-    if (!page_load_subject(argv[0], &options.page, &options.subject, argv[optind], &loaded)) {
-        return COMMAND_ERROR;
-    }
-    const command_status status = compare(argv[0], &options, &loaded);
-    subject_release(&loaded);
-    return status;
+    static const subject_command which = {help, TAKES_PAGE, compare};
+    return subject_run(&which, argc, argv);
 }
 
 const command compare_command = {

@@ -6,7 +6,6 @@
 #include "subject.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const char help[] =
     "Usage: allot plan TRACE... [-o FILE] [--extra-ram PERCENT | --plan FILE] [OPTION...]\n"
@@ -30,77 +29,8 @@ static const char help[] =
     "Example:\n"
     "  allot plan traces/freertos-gateway.trace -o plan.h\n";
 
-typedef struct plan_options {
-    subject_options subject;
-    const char *output_path;
-    bool prints_header;
-    bool has_extra_percent;
-    uint32_t extra_percent;
-    uint32_t margin_percent;
-    bool json;
-    bool help;
-} plan_options;
-
-static bool parse_option(const char *program, int option, plan_options *options)
-{
-    switch (option) {
-    case 'o':
-        options->prints_header = strcmp(optarg, "-") == 0;
-        options->output_path = options->prints_header ? NULL : optarg;
-        return true;
-    case 'x':
-        options->has_extra_percent = true;
-        return command_parse_percent(program, "--extra-ram", optarg, &options->extra_percent);
-    case 'm':
-        return command_parse_percent(program, "--margin", optarg, &options->margin_percent);
-    case 'j':
-        options->json = true;
-        return true;
-    default:
-        return subject_parse_option(program, option, &options->subject);
-    }
-}
-
-/// On a usage error, says what is wrong and returns false.
-static bool parse_options(int argc, char **argv, plan_options *options)
-{
-    static const struct option known[] = {
-        SUBJECT_OPTIONS,
-        {"output", required_argument, NULL, 'o'},
-        {"extra-ram", required_argument, NULL, 'x'},
-        {"margin", required_argument, NULL, 'm'},
-        {"json", no_argument, NULL, 'j'},
-        {"help", no_argument, NULL, 'h'},
-        {NULL, 0, NULL, 0},
-    };
-    for (int option = 0; (option = getopt_long(argc, argv, "ho:", known, NULL)) != -1;) {
-        options->help = option == 'h';
-        if (options->help || !parse_option(argv[0], option, options)) {
-            return options->help;
-        }
-    }
-    if (options->has_extra_percent && options->subject.plan_path != NULL) {
-        fprintf(stderr, "%s: --plan keeps its pools, so --extra-ram has nothing to buy\n", argv[0]);
-        return false;
-    }
-    if (options->prints_header && options->json) {
-        fprintf(stderr, "%s: `-o -` and --json both want standard output\n", argv[0]);
-        return false;
-    }
-    return command_expect_traces(argv[0], argc - optind);
-}
-
-static bool spares_inputs(int argc, char **argv, const plan_options *options)
-{
-    bool spares = output_file_spares(argv[0], options->output_path, options->subject.plan_path);
-    for (int i = optind; spares && i < argc; i++) {
-        spares = output_file_spares(argv[0], options->output_path, argv[i]);
-    }
-    return spares;
-}
-
 /// If the heap cannot serve the traces, leaves it as the subject, for the report to say why.
-static bool choose_pools(const plan_options *options, subject *loaded, plan_report *report)
+static bool choose_pools(const subject_options *options, subject *loaded, plan_report *report)
 {
     allocator_setup alone = loaded->setup;
     alone.kind = &heap_kind;
@@ -110,12 +40,12 @@ static bool choose_pools(const plan_options *options, subject *loaded, plan_repo
     }
     report->heap_alone_bytes = heap.heap_bytes;
     loaded->setup.kind = &planned_kind;
-    return options->subject.plan_path != NULL ||
+    return options->plan_path != NULL ||
            planner_choose(&loaded->runner, loaded->traces, &alone,
                           planner_budget(heap.heap_bytes, options->extra_percent), &loaded->pools);
 }
 
-static replay_status make_plan(const plan_options *options, subject *loaded, plan_report *report)
+static replay_status make_plan(const subject_options *options, subject *loaded, plan_report *report)
 {
     const trace_group traces = loaded->traces;
     report->phases = calloc(traces.count, sizeof *report->phases);
@@ -135,7 +65,7 @@ static replay_status make_plan(const plan_options *options, subject *loaded, pla
     return is_complete ? REPLAY_SERVED : REPLAY_NO_HOST_MEMORY;
 }
 
-static command_status deliver(const char *program, const plan_options *options,
+static command_status deliver(const char *program, const subject_options *options,
                               const plan_report *report)
 {
     if (options->prints_header) {
@@ -154,7 +84,7 @@ static command_status deliver(const char *program, const plan_options *options,
     return COMMAND_YES;
 }
 
-static command_status plan(const char *program, const plan_options *options, subject *loaded)
+static command_status plan(const char *program, const subject_options *options, subject *loaded)
 {
     plan_report report = {
         .size = {.traces = loaded->traces, .setup = &loaded->setup},
@@ -176,25 +106,9 @@ static command_status plan(const char *program, const plan_options *options, sub
 
 static command_status run(int argc, char **argv)
 {
-    plan_options options = {
-        .extra_percent = PLAN_DEFAULT_EXTRA_PERCENT,
-        .margin_percent = SIZING_DEFAULT_MARGIN_PERCENT,
-    };
-    if (!parse_options(argc, argv, &options)) {
-        return command_point_to_help(argv[0]);
-    }
-    if (options.help) {
-        fputs(help, stdout);
-        return COMMAND_YES;
-    }
-    subject loaded;
-    if (!spares_inputs(argc, argv, &options) ||
-        !subject_load(argv[0], &options.subject, argv + optind, (size_t)(argc - optind), &loaded)) {
-        return COMMAND_ERROR;
-    }
-    const command_status status = plan(argv[0], &options, &loaded);
-    subject_release(&loaded);
-    return status;
+    static const subject_command which = {help, TAKES_HEADER | TAKES_MARGIN | TAKES_SEVERAL_TRACES,
+                                          plan};
+    return subject_run(&which, argc, argv);
 }
 
 const command plan_command = {

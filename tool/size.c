@@ -23,42 +23,7 @@ static const char help[] =
     "Example:\n"
     "  allot size traces/freertos-gateway.trace traces/mbedtls.trace\n";
 
-typedef struct size_options {
-    subject_options subject;
-    uint32_t margin_percent;
-    bool json;
-    bool help;
-} size_options;
-
-/// On a usage error, says what is wrong and returns false.
-static bool parse_options(int argc, char **argv, size_options *options)
-{
-    static const struct option known[] = {
-        SUBJECT_ALLOCATOR_OPTION,
-        SUBJECT_OPTIONS,
-        {"margin", required_argument, NULL, 'm'},
-        {"json", no_argument, NULL, 'j'},
-        {"help", no_argument, NULL, 'h'},
-        {NULL, 0, NULL, 0},
-    };
-    bool is_good = true;
-    for (int option = 0; is_good && (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
-        if (option == 'h') {
-            options->help = true;
-            return true;
-        }
-        if (option == 'j') {
-            options->json = true;
-        } else if (option == 'm') {
-            is_good = command_parse_percent(argv[0], "--margin", optarg, &options->margin_percent);
-        } else {
-            is_good = subject_parse_option(argv[0], option, &options->subject);
-        }
-    }
-    return is_good && command_expect_traces(argv[0], argc - optind);
-}
-
-static command_status advise(const char *program, const size_options *options, subject *loaded)
+static command_status advise(const char *program, const subject_options *options, subject *loaded)
 {
     const size_report report = {
         .traces = loaded->traces,
@@ -79,21 +44,9 @@ static command_status advise(const char *program, const size_options *options, s
 
 static command_status run(int argc, char **argv)
 {
-    size_options options = {.margin_percent = SIZING_DEFAULT_MARGIN_PERCENT};
-    if (!parse_options(argc, argv, &options)) {
-        return command_point_to_help(argv[0]);
-    }
-    if (options.help) {
-        fputs(help, stdout);
-        return COMMAND_YES;
-    }
-    subject loaded;
-    if (!subject_load(argv[0], &options.subject, argv + optind, (size_t)(argc - optind), &loaded)) {
-        return COMMAND_ERROR;
-    }
-    const command_status status = advise(argv[0], &options, &loaded);
-    subject_release(&loaded);
-    return status;
+    static const subject_command which = {
+        help, TAKES_ALLOCATOR | TAKES_MARGIN | TAKES_SEVERAL_TRACES, advise};
+    return subject_run(&which, argc, argv);
 }
 
 const command size_command = {

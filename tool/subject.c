@@ -1,80 +1,12 @@
 #include "subject.h"
 
-#include "byte_count.h"
+#include "call_sites.h"
+#include "output_file.h"
 #include "plan/header_reader.h"
 #include "report/progress.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
-
-static bool parse_allocator(const char *program, const char *name, const allocator_kind **kind)
-{
-    *kind = allocator_kind_named(name);
-    if (*kind != NULL) {
-        return true;
-    }
-    fprintf(stderr, "%s: --allocator `%s` is not one of", program, name);
-    for (size_t i = 0; allocator_kinds[i] != NULL; i++) {
-        fprintf(stderr, "%s %s", i == 0 ? "" : ",", allocator_kinds[i]->name);
-    }
-    fputs("; planned pools come from --plan FILE\n", stderr);
-    return false;
-}
-
-static bool expect(bool is_good, const char *program, const char *option, const char *wanted)
-{
-    if (!is_good) {
-        fprintf(stderr, "%s: %s `%s` is not %s\n", program, option, optarg, wanted);
-    }
-    return is_good;
-}
-
-/// A debugger prints an address without 0x too, and as a decimal number that would be another.
-static bool parse_address(const char *text, uint64_t *address)
-{
-    const size_t digits = strlen(text) < 2 ? 0 : strspn(text + 2, "0123456789abcdefABCDEF");
-    if (digits == 0 || digits > 16 || text[0] != '0' || (text[1] != 'x' && text[1] != 'X') ||
-        text[2 + digits] != '\0') {
-        return false;
-    }
-    *address = strtoull(text, NULL, 16);
-    return *address != 0;
-}
-
-bool subject_parse_option(const char *program, int option, subject_options *options)
-{
-    uint64_t number = 0;
-    const bool is_number = optarg != NULL && byte_count_parse(optarg, &number) == BYTE_COUNT_OK;
-    switch (option) {
-    case SUBJECT_ALLOCATOR:
-        return parse_allocator(program, optarg, &options->kind);
-    case SUBJECT_PLAN:
-        options->plan_path = optarg;
-        return true;
-    case SUBJECT_ALIGNMENT:
-        options->alignment = (uint32_t)number;
-        return expect(is_number && engine_has_alignment(number), program, "--alignment",
-                      "4, 8, 16, 32 or 64");
-    case SUBJECT_CHECKS:
-        options->has_checks = true;
-        options->checks = (uint32_t)number;
-        return expect(is_number && number <= ENGINE_MAX_CHECKS, program, "--checks", "0, 1 or 2");
-    case SUBJECT_ADDRESS:
-        return expect(optarg != NULL && parse_address(optarg, &options->address), program,
-                      "--address", "an address such as 0x20000100");
-    default:
-        return false;
-    }
-}
-
-const allocator_kind *subject_kind(const subject_options *options)
-{
-    if (options->plan_path != NULL) {
-        return &planned_kind;
-    }
-    return options->kind != NULL ? options->kind : &heap_kind;
-}
 
 /// One of the target's switches, as the traces have it.
 typedef struct recorded_switch {
@@ -155,35 +87,51 @@ static bool check_plan(const char *path, const subject *self)
     return true;
 }
 
-bool subject_load(const char *program, const subject_options *options, char *const *paths,
-                  size_t path_count, subject *loaded)
+static bool spares_inputs(const char *program, const subject_options *options)
 {
-    const char *const plan_path = options->plan_path;
-    if (plan_path != NULL && options->kind != NULL && options->kind != &heap_kind) {
-        fprintf(stderr, "%s: --plan puts pools before the heap, not before --allocator %s\n",
-                program, options->kind->name);
-        return false;
+    bool spares = output_file_spares(program, options->output_path, options->plan_path) &&
+                  output_file_spares(program, options->output_path, options->elf_path);
+    for (size_t i = 0; spares && i < options->trace_count; i++) {
+        spares = output_file_spares(program, options->output_path, options->trace_paths[i]);
     }
-    *loaded = (subject){
-        .setup = {.kind = subject_kind(options), .address = options->address},
-        .runner.progress = progress_is_wanted() ? progress_show : NULL,
-    };
-    loaded->setup.pools = &loaded->pools;
-    if ((plan_path != NULL && !plan_header_read(plan_path, &loaded->pools)) ||
-        !read_traces(program, paths, path_count, loaded) ||
-        !settle_target(program, options, loaded) || !check_plan(plan_path, loaded)) {
-        subject_release(loaded);
-        return false;
-    }
-    allocator_choose_unit(&loaded->setup, loaded->logs, path_count);
-    return true;
+    return spares;
 }
 
-void subject_release(subject *self)
+/// On failure prints the cause.
+static bool load(const char *program, const subject_options *options, subject *self)
 {
-    for (size_t i = 0; i < self->traces.count; i++) {
-        trace_release(&self->logs[i]);
+    const char *const plan_path = options->plan_path;
+    if (!spares_inputs(program, options) ||
+        (plan_path != NULL && !plan_header_read(plan_path, &self->pools)) ||
+        !read_traces(program, options->trace_paths, options->trace_count, self) ||
+        !settle_target(program, options, self) || !check_plan(plan_path, self)) {
+        return false;
     }
-    free(self->logs);
-    replayer_release(&self->runner);
+    allocator_choose_unit(&self->setup, self->logs, self->traces.count);
+    return call_sites_name(options->elf_path, self->logs);
+}
+
+command_status subject_run(const subject_command *which, int argc, char **argv)
+{
+    subject_options options;
+    if (!subject_options_parse(argc, argv, which->extras, &options)) {
+        return command_point_to_help(argv[0]);
+    }
+    if (options.help) {
+        fputs(which->help, stdout);
+        return COMMAND_YES;
+    }
+    subject loaded = {
+        .setup = {.kind = options.kind, .address = options.address, .pools = &loaded.pools},
+        .runner.progress = progress_is_wanted() ? progress_show : NULL,
+    };
+    const command_status status = load(argv[0], &options, &loaded)
+                                      ? which->answer(argv[0], &options, &loaded)
+                                      : COMMAND_ERROR;
+    for (size_t i = 0; i < loaded.traces.count; i++) {
+        trace_release(&loaded.logs[i]);
+    }
+    free(loaded.logs);
+    replayer_release(&loaded.runner);
+    return status;
 }

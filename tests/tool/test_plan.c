@@ -172,7 +172,7 @@ static void a_header_that_cannot_be_followed_is_refused_with_its_cause(void **st
         assert_error(RUN(ALLOT_TOOL, "size", TRACE_PATH, "--plan=plan.h"), cases[i][1]);
     }
     assert_error(RUN(ALLOT_TOOL, "size", TRACE_PATH, "--plan=plan.h", "--allocator=heap_4"),
-                 "not before --allocator heap_4");
+                 "not before another --allocator");
 }
 
 static void no_header_is_written_over_an_input_or_without_a_plan(void **state)
