@@ -23,7 +23,7 @@ foreach(level default unfilled)
     allot_add_image(bench_guards guards-slab-${level} CPU m4 ALLOT
         SOURCES ${adapters}/slab.c KEEP ${calls} OPTIONS ${${level}})
     allot_add_image(bench_guards guards-arena-${level} CPU m4 ALLOT
-        SOURCES ${adapters}/arena.c KEEP bench_init bench_alloc OPTIONS ${${level}})
+        SOURCES ${adapters}/arena.c images/arena.c KEEP ${calls} OPTIONS ${${level}})
 endforeach()
 
 allot_add_image(bench_guards guards-heap-size CPU m4 ALLOT OPTIONS -Os ${guarded}

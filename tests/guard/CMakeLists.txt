@@ -24,6 +24,6 @@ allot_add_firmware(guard.freertos.m4f BOARD m4f
     OPTIONS -DALLOT_CHECKS=2 "-I${allot_SOURCE_DIR}/tests/freertos/stand_in"
         -DconfigTOTAL_HEAP_SIZE=8000 -DconfigHEAP_CLEAR_MEMORY_ON_FREE=1)
 allot_add_firmware(guard.plan.m4f BOARD m4f
-    SOURCES firmware_freertos.c ../freertos/stand_in/firmware.c "${ALLOT_DIST_DIR}/allot_freertos.c"
-    OPTIONS -Og -DALLOT_CHECKS=2 "-I${allot_SOURCE_DIR}/tests/freertos/stand_in"
+    SOURCES firmware_freertos.c ../freertos/stand_in/firmware.c "${ALLOT_PLANNED_DIR}/allot_freertos.c"
+    OPTIONS -O0 -DALLOT_CHECKS=2 "-I${allot_SOURCE_DIR}/tests/freertos/stand_in"
         -DconfigTOTAL_HEAP_SIZE=8000 -DALLOT_PLAN_HEADER=\"freertos/plan.h\")
