@@ -32,7 +32,7 @@ ALLOT_BEGIN_DECLARATIONS
 
 /// For ALLOT_POOL_BYTES: guards add to the state, and keep blocks at multiples of 8.
 #define ALLOT_POOL_GUARD_BYTES (ALLOT_GUARD_STATE_BYTES + ALLOT_GUARDS * 4U)
-#define ALLOT_POOL_STEP_BYTES(alignment) ((((alignment)-1U) | ALLOT_GUARDS * 7U) + 1U)
+#define ALLOT_POOL_STEP_BYTES(alignment) ((((alignment)-1U) | (7U & (0U - ALLOT_GUARDS))) + 1U)
 
 /// Defines such a buffer, and `static allot_pool *name_init(void)`, which cannot fail.
 #define ALLOT_POOL_DEFINE(name, block_bytes, alignment, count)                                     \
