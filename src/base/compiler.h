@@ -176,6 +176,17 @@ ALLOT_INLINE uint32_t opaque(uint32_t value)
     return value;
 }
 
+/// Starts to fetch a line that is about to be written. Only a core that may share it with another
+/// through caches gains by that.
+ALLOT_INLINE void prefetch_for_writing(const void *address)
+{
+#if !ALLOT_PLAIN_C && (defined(__x86_64__) || defined(__aarch64__))
+    __builtin_prefetch(address, 1);
+#else
+    (void)address;
+#endif
+}
+
 /// Sets `*difference` to a - b, wrapped, and returns whether it did wrap.
 ALLOT_INLINE bool subtraction_wraps(uint32_t a, uint32_t b, uint32_t *difference)
 {

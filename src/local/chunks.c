@@ -18,24 +18,25 @@ ALLOT_FUNCTION void allot_local_charge(allot_local *local, size_t bytes)
     }
 }
 
-/// Enters a chunk in the map, or takes it out if `name` is NULL. A large block needs only the
-/// entries that lead to its header from there and from its first byte, whatever its size.
+/// Enters a chunk in the map, or takes it out if `name` is NULL. Where blocks are wider than a
+/// stretch, only the entries for the header and for their first bytes are needed.
 ALLOT_STEP void local_map_chunk(allot_local_group *group, const local_chunk *chunk,
                                 const local_chunk *name)
 {
     const uintptr_t start = (uintptr_t)chunk;
-    const uintptr_t stretch = group->shape.largest_slot;
+    const uintptr_t stretch = group->shape.stretch_bytes;
     const uintptr_t last = start + chunk->bytes - stretch;
-    if (chunk->slots != 0) {
-        allot_local_parent_map(group, start, last, name);
-        return;
+    const bool is_sparse = chunk->slots == 0 || chunk->slot_bytes > stretch;
+    allot_local_parent_map(group, start, is_sparse ? start : last, name);
+    for (uint32_t i = 0; is_sparse && (i == 0 || i < chunk->slots); i++) {
+        const uintptr_t block = (uintptr_t)local_slot_at(chunk, i);
+        const uintptr_t near = block < last ? block : last;
+        if ((near ^ start) >= stretch) {
+            allot_local_parent_map(group, near, near, name);
+        }
     }
-    const uintptr_t near = chunk->first < last ? chunk->first : last;
-    if (near - start <= stretch) {
-        allot_local_parent_map(group, start, near, name);
-    } else {
-        allot_local_parent_map(group, start, start, name);
-        allot_local_parent_map(group, near, near, name);
+    if (chunk->slots != 0) {
+        allot_local_parent_note_owner(chunk, name != NULL ? local_owner_of(chunk) : NULL);
     }
 }
 
@@ -71,7 +72,7 @@ ALLOT_INLINE size_t local_slack_for(size_t alignment)
 ALLOT_FUNCTION local_chunk *allot_local_make_chunk(allot_local *local, const local_bin *bin,
                                                    uint32_t slots)
 {
-    const uint32_t slot_bytes = bin->class->slot_bytes;
+    const uint32_t slot_bytes = local_class_of(local, bin)->slot_bytes;
     const uint32_t natural = slot_bytes & (0U - slot_bytes);
     const uint32_t most = local->group->shape.most_slot_alignment;
     const uint32_t alignment = natural < most ? natural : most;
@@ -84,9 +85,9 @@ ALLOT_FUNCTION local_chunk *allot_local_make_chunk(allot_local *local, const loc
     if (chunk == NULL) {
         return NULL;
     }
-    chunk->inverse = bin->class->inverse;
+    chunk->inverse = local_class_of(local, bin)->inverse;
     chunk->slots = (uint16_t)slots;
-    chunk->slot_bytes = (uint16_t)slot_bytes;
+    chunk->slot_bytes = slot_bytes;
     chunk->bin_offset = (uint16_t)((uintptr_t)bin - (uintptr_t)local);
     *local_books_of(chunk) = (local_books){.vacant_rows = low_bits(rows), .vacant_slots = slots};
     ALLOT_MEMSET(local_marks_of(chunk), LOCAL_MARK_FREE, slots);
@@ -103,7 +104,7 @@ ALLOT_INLINE size_t local_large_bytes(const allot_local_group *group, size_t hea
                                       size_t bytes)
 {
     const size_t whole = head_bytes + local_in_lines(bytes != 0 ? bytes : 1U);
-    return whole > group->shape.largest_slot ? whole : group->shape.largest_slot;
+    return whole > group->shape.stretch_bytes ? whole : group->shape.stretch_bytes;
 }
 
 ALLOT_FUNCTION void *allot_local_make_large(allot_local *local, size_t alignment, size_t bytes,

@@ -44,7 +44,7 @@ ALLOT_FUNCTION local_chunk *allot_local_verify(allot_local_group *group, const v
 ALLOT_INLINE void local_overflow(allot_local *local, local_bin *bin, void *slot, local_mark *mark)
 {
     const size_t cached = (size_t)(bin->top - bin->bottom);
-    const size_t batch = bin->class->batch;
+    const size_t batch = local_class_of(local, bin)->batch;
     local_chores chores = {0};
     local_go_inside(local);
     allot_local_spill(local, bin, cached < batch ? cached : batch, &chores);

@@ -22,7 +22,7 @@ typedef enum local_thrift {
 // classes.c
 
 uint32_t allot_local_class_count(const local_shape *shape);
-/// `routes` has room for each number of steps from none to those of the largest slot.
+/// `routes` has room up to the local_route of the largest slot.
 void allot_local_open_group(allot_local_group *group, const local_shape *shape,
                             local_class *classes, uint16_t *routes);
 
@@ -50,8 +50,8 @@ void allot_local_vacate(allot_local *local, local_chunk *chunk, uint32_t row, ui
                         local_chores *chores);
 /// Makes the `count` slots on top of a cache vacant.
 void allot_local_spill(allot_local *local, local_bin *bin, size_t count, local_chores *chores);
-/// Lets go of the chunk that `bin` keeps though it is empty, if there is one.
-void allot_local_drop_spare(allot_local *local, local_bin *bin, local_chores *chores);
+/// Lets go of a chunk that `bin` keeps though it is empty. False if there is none.
+bool allot_local_drop_spare(allot_local *local, local_bin *bin, local_chores *chores);
 
 // pending.c
 

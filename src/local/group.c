@@ -13,8 +13,10 @@ ALLOT_INLINE local_shape local_shape_for(size_t heap_bytes)
     }
     const uint32_t largest_slot = scale * ALLOT_ROUND_UP(256, LOCAL_LINE_BYTES);
     return (local_shape){
+        .stretch_bytes = largest_slot,
         .largest_slot = largest_slot,
         .fineness = 4,
+        .first_chunk_bytes = largest_slot,
         .most_chunk_bytes = 8U * largest_slot,
         .most_slot_alignment = LOCAL_LINE_BYTES,
         .cache_bytes = 4U * largest_slot,

@@ -82,6 +82,13 @@ ALLOT_FUNCTION void allot_local_parent_map(allot_local_group *group, uintptr_t f
     allot_lock_leave(&group->lock, key);
 }
 
+ALLOT_FUNCTION void allot_local_parent_note_owner(const local_chunk *chunk,
+                                                  const allot_local *owner)
+{
+    (void)chunk;
+    (void)owner;
+}
+
 ALLOT_FUNCTION local_chunk *allot_local_parent_find(allot_local_group *group, const void *block)
 {
     const local_estate *const estate = local_estate_of(group);

@@ -33,6 +33,9 @@ enum {
     LOCAL_LINE_BYTES = ALLOT_ROUND_UP(ALLOT_CACHE_LINE_BYTES, ALLOT_ALIGNMENT),
     /// The least slot has room for a local_request.
     LOCAL_STEP_BYTES = ALLOT_ROUND_UP(16, ALLOT_ALIGNMENT),
+    /// Wide slots need a stretch of at least their product.
+    LOCAL_WIDE_STEP_BYTES = 512,
+    LOCAL_WIDE_FINENESS = 8,
     /// Slots are counted in rows, each a word of bits. One more word says which rows have any.
     LOCAL_ROW_SLOTS = 32,
     LOCAL_MOST_SLOTS = LOCAL_ROW_SLOTS * 32,
@@ -56,10 +59,12 @@ typedef struct ALLOT_MAY_ALIAS local_chunk {
     uintptr_t first; ///< The address of slot 0, or of the large block.
     size_t bytes;    ///< With the header.
     uintptr_t home;  ///< The parent's note of where the chunk came from.
-    uint16_t slots;  ///< 0 for a large block.
-    uint16_t slot_bytes;
-    uint16_t bin_offset; ///< From any local to its bin for these slots.
-    local_mark large_mark;
+    uint32_t slot_bytes;
+    uint16_t slots; ///< 0 for a large block.
+    union {
+        uint16_t bin_offset; ///< From any local to its bin for these slots.
+        local_mark large_mark;
+    };
 } local_chunk;
 
 enum {
@@ -83,8 +88,9 @@ typedef struct ALLOT_MAY_ALIAS local_request {
 
 typedef struct local_class {
     uint32_t inverse;
-    uint16_t slot_bytes;
+    uint32_t slot_bytes;
     uint16_t least_slots; ///< In a chunk.
+    uint16_t first_slots;
     uint16_t most_slots;
     uint8_t depth; ///< Of a bin's cache.
     uint8_t batch; ///< The most slots that one call moves between the cache and the chunks.
@@ -103,10 +109,11 @@ typedef struct ALLOT_MAY_ALIAS local_bin {
     /// The outbox: freed slots of one row of another local's chunk.
     const local_mark *outgoing_row;
     local_chunk *outgoing_chunk;
-    const local_class *class;
-    // The ring and the count need access.
+    // The ring, the kept chunks and the count need access.
     local_chunk *ring;
-    uint32_t chunk_count;
+    local_chunk *kept;    ///< Empty chunks, linked by their books.
+    uint16_t chunk_count; ///< Wraps, which only makes the next few chunks small.
+    uint16_t class_number;
     uint32_t outgoing_slots;
 } local_bin;
 
@@ -123,6 +130,7 @@ struct ALLOT_MAY_ALIAS allot_local {
     allot_local *next; ///< In the group's list, which only grows.
     size_t quota_bytes;
     allot_local *rover; ///< Where it looks first for a chunk to adopt.
+    uint32_t refills;
     shared_word held_bytes;
     shared_word peak_held_bytes;
     shared_word is_inside;
@@ -141,9 +149,13 @@ struct ALLOT_MAY_ALIAS allot_local {
 
 /// What the parent chooses for its group.
 typedef struct local_shape {
-    uint32_t largest_slot; ///< A power of two, and also the length of a stretch.
-    uint32_t fineness;     ///< Classes for each doubling; a power of two.
+    uint32_t stretch_bytes; ///< A power of two.
+    /// A stretch, or a power of two more. Slots beyond a stretch are wide: see local_route.
+    uint32_t largest_slot;
+    uint32_t fineness;          ///< Classes for each doubling; a power of two.
+    uint32_t first_chunk_bytes; ///< Of slots, for a class that has none.
     uint32_t most_chunk_bytes;
+    uint32_t most_wide_slots;     ///< In a chunk.
     uint32_t most_slot_alignment; ///< A power of two, and at least a line.
     uint32_t cache_bytes;         ///< For each bin.
     uint32_t most_depth;
@@ -151,9 +163,10 @@ typedef struct local_shape {
     uint32_t drain_budget; ///< Requests for each call. More than a batch, so that backlogs shrink.
     /// A request weighs 1, and 1 more for each 2 to this power of bytes.
     uint32_t weight_shift;
-    uint32_t most_backlog; ///< Beyond this weight, other threads drain a list for its owner.
-    bool visits_sleepers;  ///< If not, they do so only for one that has left.
-    bool gathers_posts;    ///< Whether locals use their outboxes.
+    uint32_t most_backlog;  ///< Beyond this weight, other threads drain a list for its owner.
+    uint32_t most_kept_kib; ///< Empty chunks that all locals together may keep, besides spares.
+    bool visits_sleepers;   ///< If not, they do so only for one that has left.
+    bool gathers_posts;     ///< Whether locals use their outboxes.
     bool parent_never_waits;
 } local_shape;
 
@@ -163,9 +176,10 @@ struct ALLOT_MAY_ALIAS allot_local_group {
     uint32_t class_count;
     size_t local_bytes;
     local_class *classes;
-    uint16_t *routes; ///< From a size in steps, rounded up, to a bin_offset.
+    uint16_t *routes; ///< See local_route.
     shared_word locals;
     shared_word departed_count;
+    shared_word kept_bytes;
     allot_lock lock;
 };
 
@@ -177,6 +191,22 @@ ALLOT_INLINE size_t local_in_lines(size_t bytes)
 ALLOT_INLINE size_t local_steps(size_t bytes)
 {
     return (bytes + LOCAL_STEP_BYTES - 1U) / LOCAL_STEP_BYTES;
+}
+
+/// The place in a group's routes, which hold bin offsets, for `bytes` up to the largest slot. There
+/// is one for each step up to a stretch, and then for each LOCAL_WIDE_STEP_BYTES.
+ALLOT_INLINE size_t local_route(const local_shape *shape, size_t bytes)
+{
+    if (bytes <= shape->stretch_bytes) {
+        return local_steps(bytes);
+    }
+    return local_steps(shape->stretch_bytes) + 1U +
+           (bytes - shape->stretch_bytes - 1U) / LOCAL_WIDE_STEP_BYTES;
+}
+
+ALLOT_INLINE const local_class *local_class_of(const allot_local *local, const local_bin *bin)
+{
+    return &local->group->classes[bin->class_number];
 }
 
 ALLOT_INLINE local_bin *local_bin_at(const allot_local *local, size_t offset)
@@ -252,7 +282,9 @@ ALLOT_INLINE local_chunk *local_chunk_by_map(const shared_word *entry, const voi
 {
     const uintptr_t own = shared_peek(entry);
     const uintptr_t before = shared_peek(entry - 1);
-    return pointer_to(own - 1U < (uintptr_t)block ? own : before);
+    // A branch here would be hard to predict, and compilers do not reliably avoid one.
+    const uintptr_t if_own = 0U - (uintptr_t)(own - 1U < (uintptr_t)block);
+    return pointer_to(before ^ ((own ^ before) & if_own));
 }
 
 #endif

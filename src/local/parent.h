@@ -28,6 +28,10 @@ void *allot_local_parent_resize(allot_local_group *group, local_grant grant, siz
 void allot_local_parent_map(allot_local_group *group, uintptr_t from, uintptr_t to,
                             const local_chunk *chunk);
 
+/// Told when a chunk of slots gets an owner, or another, and with NULL before it goes back. Nothing
+/// else is changing the chunk's header meanwhile.
+void allot_local_parent_note_owner(const local_chunk *chunk, const allot_local *owner);
+
 /// As local_chunk_by_map, for any pointer.
 local_chunk *allot_local_parent_find(allot_local_group *group, const void *block);
 

@@ -94,7 +94,7 @@ ALLOT_FUNCTION void allot_local_drain(allot_local *local, local_thrift thrift, l
         local_bin *const bin = local_bin_at(local, chunk->bin_offset);
         allot_local_vacate(local, chunk, local_row_of(chunk, request), request->slots, chores);
         if (thrift == LOCAL_KEEP_NOTHING) {
-            allot_local_drop_spare(local, bin, chores);
+            (void)allot_local_drop_spare(local, bin, chores);
         }
     }
 }

@@ -40,7 +40,7 @@ ALLOT_INLINE uint32_t local_slot_bit(uint32_t number)
 /// The mark of `block`, if that is a live slot of `chunk`. Otherwise NULL.
 ALLOT_INLINE local_mark *local_live_mark(const local_chunk *chunk, const void *block)
 {
-    const uint32_t number = local_slot_number(chunk, block);
+    const size_t number = local_slot_number(chunk, block);
     local_mark *const marks = local_marks_of(chunk);
     return ALLOT_LIKELY(number < chunk->slots && marks[number] == LOCAL_MARK_LIVE) ? marks + number
                                                                                    : NULL;
@@ -54,8 +54,29 @@ ALLOT_INLINE bool local_can_keep(const local_chunk *chunk, size_t bytes)
     return bytes <= usable && usable - bytes <= tolerated + LOCAL_STEP_BYTES;
 }
 
-/// Frees `block` into a cache or an outbox, if it is a live slot of `chunk` and that is all there
-/// is to do. Otherwise changes nothing. A local of all zeros declines every block.
+/// Frees a live slot into the cache of its owner's bin, unless that is full.
+ALLOT_INLINE bool local_try_cache(local_bin *bin, void *slot, local_mark *mark)
+{
+    if (ALLOT_UNLIKELY(bin->top == bin->limit)) {
+        return false;
+    }
+    local_push(bin, slot, mark);
+    return true;
+}
+
+/// Frees the live slot with this number into another local's outbox, if that has its row open.
+ALLOT_INLINE bool local_try_outbox(local_bin *bin, size_t number, local_mark *mark)
+{
+    if (ALLOT_UNLIKELY(bin->outgoing_row != mark - number % LOCAL_ROW_SLOTS)) {
+        return false;
+    }
+    bin->outgoing_slots |= local_slot_bit((uint32_t)number);
+    *mark = LOCAL_MARK_FREE;
+    return true;
+}
+
+/// Frees `block`, if it is a live slot of `chunk` and a cache or an outbox can simply take it.
+/// Otherwise changes nothing. A local of all zeros declines every block.
 ALLOT_INLINE bool local_free_quickly(allot_local *local, const local_chunk *chunk, void *block)
 {
     local_mark *const mark = local_live_mark(chunk, block);
@@ -63,20 +84,9 @@ ALLOT_INLINE bool local_free_quickly(allot_local *local, const local_chunk *chun
         return false;
     }
     local_bin *const bin = local_bin_at(local, chunk->bin_offset);
-    if (ALLOT_LIKELY(local_owner_of(chunk) == local)) {
-        if (ALLOT_UNLIKELY(bin->top == bin->limit)) {
-            return false;
-        }
-        local_push(bin, block, mark);
-        return true;
-    }
-    const uint32_t number = (uint32_t)(mark - local_marks_of(chunk));
-    if (ALLOT_UNLIKELY(bin->outgoing_row != mark - number % LOCAL_ROW_SLOTS)) {
-        return false;
-    }
-    bin->outgoing_slots |= local_slot_bit(number);
-    *mark = LOCAL_MARK_FREE;
-    return true;
+    return ALLOT_LIKELY(local_owner_of(chunk) == local)
+               ? local_try_cache(bin, block, mark)
+               : local_try_outbox(bin, (size_t)(mark - local_marks_of(chunk)), mark);
 }
 
 #endif

@@ -66,14 +66,27 @@ ALLOT_INLINE bool local_can_trust(const local_chunk *chunk, local_chores *chores
     return true;
 }
 
+/// Puts the chunk that was kept last back in its ring.
+ALLOT_STEP local_chunk *local_recall(allot_local *local, local_bin *bin)
+{
+    local_chunk *const chunk = bin->kept;
+    bin->kept = local_is_sealed(chunk) ? local_books_of(chunk)->next : NULL;
+    if (ALLOT_HAS_ATOMICS) { // Nothing is kept without them, since a visitor holds a lock.
+        (void)shared_add(NULL, &local->group->kept_bytes, 0U - chunk->bytes);
+    }
+    local_link(bin, chunk);
+    return chunk;
+}
+
 ALLOT_FUNCTION void allot_local_fill(allot_local *local, local_bin *bin, local_chores *chores)
 {
-    local_chunk *const chunk = bin->ring;
+    local_chunk *const chunk =
+        bin->ring == NULL && bin->kept != NULL ? local_recall(local, bin) : bin->ring;
     if (chunk == NULL || !local_can_trust(chunk, chores)) {
         return;
     }
     local_books *const books = local_books_of(chunk);
-    const uint32_t batch = bin->class->batch;
+    const uint32_t batch = local_class_of(local, bin)->batch;
     const uint32_t count = books->vacant_slots < batch ? books->vacant_slots : batch;
     const size_t slot_bytes = chunk->slot_bytes;
     local_entry *const bottom = bin->bottom;
@@ -83,16 +96,18 @@ ALLOT_FUNCTION void allot_local_fill(allot_local *local, local_bin *bin, local_c
         const uintptr_t first = (uintptr_t)local_slot_at(chunk, row * LOCAL_ROW_SLOTS);
         local_mark *const marks = local_marks_of(chunk) + (size_t)row * LOCAL_ROW_SLOTS;
         uint32_t vacant = local_vacancies_of(chunk)[row];
+        prefetch_for_writing(marks + LOCAL_ROW_SLOTS - 1U);
         do {
             const size_t place = trailing_zeros(vacant);
             *--entry = (local_entry){pointer_to(first + place * slot_bytes), marks + place};
+            prefetch_for_writing(entry->slot);
             vacant &= vacant - 1U;
         } while (vacant != 0 && entry != bottom);
         local_vacancies_of(chunk)[row] = vacant;
         books->vacant_rows -= (vacant == 0 ? 1U : 0U) << row;
     }
     bin->top = bottom + count;
-    bin->limit = bottom + bin->class->depth;
+    bin->limit = bottom + local_class_of(local, bin)->depth;
     local_add_spare(local, 0U - count * slot_bytes);
     books->vacant_slots -= count;
     if (books->vacant_slots == 0) {
@@ -112,12 +127,33 @@ ALLOT_INLINE bool local_is_empty(const local_chunk *chunk)
     return local_books_of(chunk)->vacant_slots == chunk->slots;
 }
 
-ALLOT_FUNCTION void allot_local_drop_spare(allot_local *local, local_bin *bin, local_chores *chores)
+ALLOT_FUNCTION bool allot_local_drop_spare(allot_local *local, local_bin *bin, local_chores *chores)
 {
-    // A chunk stays empty only if it was alone in its ring, so it is still at the front.
-    if (bin->ring != NULL && local_can_trust(bin->ring, chores) && local_is_empty(bin->ring)) {
-        local_discard(local, bin->ring, chores);
+    // A chunk stays in its ring when empty only if it is alone there, so it is still at the front.
+    local_chunk *spare = bin->ring;
+    if (bin->kept != NULL) {
+        spare = local_recall(local, bin);
     }
+    if (spare == NULL || !local_can_trust(spare, chores) || !local_is_empty(spare)) {
+        return false;
+    }
+    local_discard(local, spare, chores);
+    return true;
+}
+
+/// Keeps an empty chunk out of its ring, if the group has an allowance left for that.
+ALLOT_INLINE bool local_keep(allot_local *local, local_bin *bin, local_chunk *chunk)
+{
+    allot_local_group *const group = local->group;
+    if (!ALLOT_HAS_ATOMICS ||
+        (shared_peek(&group->kept_bytes) + chunk->bytes) / 1024U >= group->shape.most_kept_kib) {
+        return false;
+    }
+    (void)shared_add(NULL, &group->kept_bytes, chunk->bytes);
+    local_unlink(bin, chunk);
+    local_books_of(chunk)->next = bin->kept;
+    bin->kept = chunk;
+    return true;
 }
 
 /// As allot_local_vacate, for a caller that knows how many `slots` has.
@@ -141,7 +177,8 @@ ALLOT_STEP void local_vacate_counted(allot_local *local, local_chunk *chunk, uin
     books->vacant_rows |= 1U << row;
     books->vacant_slots += count;
     local_add_spare(local, (size_t)count * chunk->slot_bytes);
-    if (ALLOT_UNLIKELY(local_is_empty(chunk)) && books->next != chunk) {
+    if (ALLOT_UNLIKELY(local_is_empty(chunk)) && books->next != chunk &&
+        !local_keep(local, bin, chunk)) {
         local_discard(local, chunk, chores);
     }
 }
@@ -157,12 +194,19 @@ ALLOT_FUNCTION void allot_local_spill(allot_local *local, local_bin *bin, size_t
 {
     const local_entry *const end = bin->top;
     bin->top -= count;
-    for (const local_entry *entry = bin->top; entry != end; entry++) {
+    for (const local_entry *entry = bin->top; entry != end;) {
         local_chunk *const chunk = allot_local_parent_find(local->group, entry->slot);
+        const uint32_t row = (uint32_t)(entry->mark - local_marks_of(chunk)) / LOCAL_ROW_SLOTS;
+        const uintptr_t first_mark =
+            (uintptr_t)local_marks_of(chunk) + (size_t)row * LOCAL_ROW_SLOTS;
+        // Blocks are often freed in the order in which they came, so a run shares a row.
+        const local_entry *const run = entry;
+        uint32_t slots = 0;
+        do {
+            slots |= 1U << ((uintptr_t)entry->mark - first_mark);
+        } while (++entry != end && (uintptr_t)entry->mark - first_mark < LOCAL_ROW_SLOTS);
         if (local_can_trust(chunk, chores)) {
-            const uint32_t number = (uint32_t)(entry->mark - local_marks_of(chunk));
-            local_vacate_counted(local, chunk, number / LOCAL_ROW_SLOTS, local_slot_bit(number), 1,
-                                 chores);
+            local_vacate_counted(local, chunk, row, slots, (uint32_t)(entry - run), chores);
         }
     }
 }

@@ -2,12 +2,15 @@
 #include "local/access.h"
 #include "local/quick.h"
 
+enum {
+    LOCAL_REFILLS_FOR_A_LOOK = 8
+};
+
 /// Chunks grow with their class, so that a rare size costs little and a busy one few chunks.
-ALLOT_INLINE uint32_t local_slots_wanted(const local_bin *bin)
+ALLOT_INLINE uint32_t local_slots_wanted(const local_class *class, uint32_t chunk_count)
 {
-    const uint32_t doublings = bin->chunk_count < 8U ? bin->chunk_count : 8U;
-    const uint32_t slots = (uint32_t)bin->class->least_slots << doublings;
-    return slots < bin->class->most_slots ? slots : bin->class->most_slots;
+    const uint32_t slots = (uint32_t) class->first_slots << (chunk_count < 8U ? chunk_count : 8U);
+    return slots < class->most_slots ? slots : class->most_slots;
 }
 
 ALLOT_INLINE local_chunk *local_obtain_chunk(allot_local *local, const local_bin *bin,
@@ -17,8 +20,8 @@ ALLOT_INLINE local_chunk *local_obtain_chunk(allot_local *local, const local_bin
     if (chunk == NULL) {
         chunk = allot_local_make_chunk(local, bin, slots);
     }
-    if (chunk == NULL && slots != bin->class->least_slots) {
-        chunk = allot_local_make_chunk(local, bin, bin->class->least_slots);
+    if (chunk == NULL && slots != local_class_of(local, bin)->least_slots) {
+        chunk = allot_local_make_chunk(local, bin, local_class_of(local, bin)->least_slots);
     }
     return chunk;
 }
@@ -28,9 +31,14 @@ ALLOT_APART void *local_refill(allot_local *local, local_bin *bin)
 {
     local_chores chores = {0};
     local_go_inside(local);
-    local_attend(local, &chores);
+    // Other cores write the list's line, so a look at it is dear. While there are slots it can
+    // wait.
+    if (bin->ring == NULL || local->draining != NULL ||
+        ++local->refills % LOCAL_REFILLS_FOR_A_LOOK == 0) {
+        local_attend(local, &chores);
+    }
     allot_local_fill(local, bin, &chores);
-    const uint32_t slots = local_slots_wanted(bin);
+    const uint32_t chunk_count = bin->chunk_count;
     if (!local_has_cached(bin) && bin->ring != NULL) {
         bin->ring = NULL; // Its first chunk is damaged, and so are the links to the others.
     }
@@ -40,7 +48,8 @@ ALLOT_APART void *local_refill(allot_local *local, local_bin *bin)
         return local_pop(bin);
     }
 
-    local_chunk *const chunk = local_obtain_chunk(local, bin, slots);
+    local_chunk *const chunk =
+        local_obtain_chunk(local, bin, local_slots_wanted(local_class_of(local, bin), chunk_count));
     if (chunk == NULL) {
         return NULL;
     }
@@ -55,14 +64,16 @@ ALLOT_FUNCTION void *allot_local_attempt(allot_local *local, size_t alignment, s
                                          local_purpose purpose)
 {
     const allot_local_group *const group = local->group;
-    if (bytes > group->shape.largest_slot || alignment > group->shape.most_slot_alignment) {
+    const size_t most_alignment =
+        bytes <= group->shape.stretch_bytes ? group->shape.most_slot_alignment : LOCAL_LINE_BYTES;
+    if (bytes > group->shape.largest_slot || alignment > most_alignment) {
         if (shared_peek(&local->backlog) != 0) {
             allot_local_catch_up(local);
         }
         return allot_local_make_large(local, alignment, bytes, purpose);
     }
     const size_t rounded = bytes != 0 ? bytes + padding_to(bytes, alignment) : alignment;
-    local_bin *const bin = local_bin_at(local, group->routes[local_steps(rounded)]);
+    local_bin *const bin = local_bin_at(local, group->routes[local_route(&group->shape, rounded)]);
     void *const slot = local_has_cached(bin) ? local_pop(bin) : local_refill(local, bin);
     return slot != NULL && purpose == LOCAL_FOR_ZEROS ? ALLOT_MEMSET(slot, 0, bytes) : slot;
 }

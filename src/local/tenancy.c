@@ -36,8 +36,10 @@ ALLOT_INLINE allot_local *local_create(allot_local_group *group, size_t quota_by
     local_entry *entries = pointer_to((uintptr_t)local_bin_numbered(local, group->class_count));
     for (uint32_t i = 0; i < group->class_count; i++) {
         const local_class *const class = &group->classes[i];
-        *local_bin_numbered(local, i) = (local_bin){
-            .top = entries, .bottom = entries, .limit = entries + class->depth, .class = class};
+        *local_bin_numbered(local, i) = (local_bin){.top = entries,
+                                                    .bottom = entries,
+                                                    .limit = entries + class->depth,
+                                                    .class_number = (uint16_t)i};
         entries += class->depth;
     }
     do {
@@ -81,7 +83,8 @@ ALLOT_FUNCTION void allot_local_trim(allot_local *local)
     for (uint32_t i = 0; i < class_count; i++) {
         local_bin *const bin = local_bin_numbered(local, i);
         allot_local_spill(local, bin, (size_t)(bin->top - bin->bottom), &chores);
-        allot_local_drop_spare(local, bin, &chores);
+        while (allot_local_drop_spare(local, bin, &chores)) {
+        }
     }
     local_go_outside(local);
     allot_local_finish(local, &chores);
@@ -101,9 +104,9 @@ ALLOT_FUNCTION void allot_local_leave(allot_local *local)
     }
 }
 
-ALLOT_PEEKING size_t local_cached_bytes(const local_bin *bin)
+ALLOT_PEEKING size_t local_cached_bytes(const allot_local *local, const local_bin *bin)
 {
-    return (size_t)(bin->top - bin->bottom) * bin->class->slot_bytes;
+    return (size_t)(bin->top - bin->bottom) * local_class_of(local, bin)->slot_bytes;
 }
 
 ALLOT_FUNCTION allot_local_usage allot_local_usage_of(const allot_local *local)
@@ -111,7 +114,7 @@ ALLOT_FUNCTION allot_local_usage allot_local_usage_of(const allot_local *local)
     const size_t held_bytes = shared_peek(&local->held_bytes);
     size_t idle_bytes = shared_peek(&local->spare_bytes);
     for (uint32_t i = 0; i < local->group->class_count; i++) {
-        idle_bytes += local_cached_bytes(local_bin_numbered(local, i));
+        idle_bytes += local_cached_bytes(local, local_bin_numbered(local, i));
     }
     return (allot_local_usage){
         .held_bytes = held_bytes,

@@ -10,7 +10,7 @@ enum {
 ALLOT_STEP void local_work_for(allot_local *owner, local_bin *bin, local_chores *chores)
 {
     if (bin != NULL) {
-        allot_local_drop_spare(owner, bin, chores);
+        (void)allot_local_drop_spare(owner, bin, chores);
     } else {
         allot_local_drain(owner, LOCAL_KEEP_NOTHING, chores);
     }
@@ -84,9 +84,12 @@ ALLOT_FUNCTION void allot_local_collect(allot_local *owner)
     for (uintptr_t steps = local_steps_behind(owner);
          steps > 0 && shared_peek(&owner->backlog) != 0 && local_visit(owner, NULL); steps--) {
     }
-    for (uint32_t i = 0; i < owner->group->class_count && shared_peek(&owner->spare_bytes) != 0 &&
-                         local_visit(owner, local_bin_numbered(owner, i));
-         i++) {
+    for (uint32_t i = 0; i < owner->group->class_count && shared_peek(&owner->spare_bytes) != 0;) {
+        const size_t held_bytes = shared_peek(&owner->held_bytes);
+        if (!local_visit(owner, local_bin_numbered(owner, i))) {
+            return;
+        }
+        i += shared_peek(&owner->held_bytes) < held_bytes ? 0U : 1U;
     }
 }
 
@@ -118,6 +121,7 @@ ALLOT_INLINE local_chunk *local_adopt_from(allot_local *local, allot_local *dono
         allot_local_charge(local, chunk->bytes);
         // Requests that reach the donor all the same are sent on when it is drained.
         shared_store(&local->lock, &chunk->owner, (uintptr_t)local);
+        allot_local_parent_note_owner(chunk, local);
     } else {
         chunk = NULL;
     }

@@ -1,5 +1,5 @@
 allot_add_test(local test_local.c test_calls.c test_sharing.c test_faults.c fixture.c
-    VARIANTS host m32 plain unchecked locked)
+    VARIANTS m32 plain unchecked locked guarded asan)
 
 # Only the modules that the allocator calls, as one file, for builds that nothing else shares.
 file(GLOB sources CONFIGURE_DEPENDS

@@ -21,10 +21,16 @@ static void free_by(const fixture *f, way_to_free way, void *block)
     }
 }
 
+/// AddressSanitizer forbids reading what lies between the heap's blocks.
+static snapshot snapshot_of(const fixture *f)
+{
+    return take_snapshot(f->memory, ALLOT_SANITIZER ? 0 : HEAP_BYTES);
+}
+
 /// Every call that takes a block must report `fault` for this one, and change nothing.
 static void assert_refused(const fixture *f, void *block, allot_fault fault)
 {
-    const snapshot before = take_snapshot(f->memory, HEAP_BYTES);
+    const snapshot before = snapshot_of(f);
     for (way_to_free way = 0; way < WAYS; way++) {
         free_by(f, way, block);
         assert_one_fault(fault, block);
@@ -66,7 +72,7 @@ static void only_the_start_of_a_live_block_can_be_freed(void **state)
     const fixture f = two_locals(HEAP_BYTES);
     uint8_t *const live[] = {must_alloc(f.own, 48), must_alloc(f.own, 256), must_alloc(f.own, 900),
                              allot_local_aligned_alloc(f.own, 2048, 8)};
-    const snapshot before = take_snapshot(f.memory, HEAP_BYTES);
+    const snapshot before = snapshot_of(&f);
     size_t skipped = 0;
     for (uint8_t *at = f.memory - 64; at < f.memory + 20000; at++) {
         if (at == live[0] || at == live[1] || at == live[2] || at == live[3]) {

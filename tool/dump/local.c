@@ -20,23 +20,22 @@ typedef struct local_field {
 #define GROUP_FIXED_BYTES (offsetof(allot_local_group, class_count) + sizeof(uint32_t))
 LOCAL_FIELD(group_local_bytes, allot_local_group, local_bytes, GROUP_FIXED_BYTES, 0);
 LOCAL_FIELD(group_locals, allot_local_group, locals, GROUP_FIXED_BYTES, 3);
-LOCAL_FIELD(group_lock, allot_local_group, lock, GROUP_FIXED_BYTES, 5);
-LOCAL_FIELD(estate_heap, local_estate, heap, GROUP_FIXED_BYTES, 6);
-LOCAL_FIELD(estate_grounds, local_estate, grounds, GROUP_FIXED_BYTES, 8);
+LOCAL_FIELD(group_lock, allot_local_group, lock, GROUP_FIXED_BYTES, 6);
+LOCAL_FIELD(estate_heap, local_estate, heap, GROUP_FIXED_BYTES, 7);
+LOCAL_FIELD(estate_grounds, local_estate, grounds, GROUP_FIXED_BYTES, 9);
 LOCAL_FIELD(local_next, allot_local, next, sizeof(allocator_stamp), 1);
 LOCAL_FIELD(ground_address, local_ground, address, 0, 1);
 LOCAL_FIELD(ground_bytes, local_ground, bytes, 0, 2);
 LOCAL_FIELD(ground_last_field, local_ground, first_stretch, 0, 3);
 LOCAL_FIELD(chunk_first, local_chunk, first, 8, 1);
 LOCAL_FIELD(chunk_bytes, local_chunk, bytes, 8, 2);
-LOCAL_FIELD(chunk_slots, local_chunk, slots, 8, 4);
+LOCAL_FIELD(chunk_slots, local_chunk, slot_bytes, 8, 4);
 LOCAL_FIELD(books_counts, local_books, vacant_rows, 0, 2);
 
 /// The end of a local_chunk.
 typedef struct chunk_shape {
+    uint32_t slot_bytes;
     uint16_t slots;
-    uint16_t slot_bytes;
-    uint16_t bin_offset;
     local_mark large_mark;
 } chunk_shape;
 
@@ -64,8 +63,8 @@ static local_shape shape_of(const dump_reader *reader)
 static bool is_sound(const dump_reader *reader)
 {
     const local_shape shape = shape_of(reader);
-    return is_power_of_two(shape.largest_slot) && is_power_of_two(shape.fineness) &&
-           is_power_of_two(shape.most_slot_alignment) && shape.largest_slot >= LOCAL_STEP_BYTES;
+    return is_power_of_two(shape.stretch_bytes) && is_power_of_two(shape.fineness) &&
+           is_power_of_two(shape.most_slot_alignment) && shape.stretch_bytes >= LOCAL_STEP_BYTES;
 }
 
 static void read_chunk(dump_reader *reader, target_address chunk, address_range ground)
@@ -116,7 +115,7 @@ static void read_ground(dump_reader *reader, target_address ground)
         return;
     }
     const address_range map = {ground + offset_of(reader, ground_last_field) + width,
-                               (range.bytes / shape_of(reader).largest_slot + 3) * width};
+                               (range.bytes / shape_of(reader).stretch_bytes + 3) * width};
     reader_add_region(reader, range);
     reader_add_annex(reader, (address_range){ground, range_end(map) - ground});
     if (!reader_requires(reader, range)) {
