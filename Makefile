@@ -11,7 +11,7 @@ compile = cmake --build $(BUILD) -j $(JOBS)
 all:
 	@scripts/setup.sh tool
 	@$(configure) -DALLOT_BUILD_TOOL=ON
-	@$(compile) --target allot allot_tool
+	@$(compile) --target allot allot_tool allot_mallocs
 
 demo: all dist
 	@scripts/demo.sh $(BUILD)/allot
@@ -31,7 +31,7 @@ test:
 	@ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
 
 bench-%:
-	@scripts/setup.sh tool bench
+	@scripts/setup.sh tool bench $*
 	@$(configure) -DALLOT_BUILD_TOOL=ON -DALLOT_BUILD_BENCH=ON
 	@$(compile) --target $@
 

@@ -26,6 +26,13 @@ bench g++                      command:c++
 bench libelf-dev               module:libelf
 bench gcc-riscv64-unknown-elf  command:riscv64-unknown-elf-gcc
 bench picolibc-riscv64-unknown-elf riscv:picolibc.specs
+threads libmimalloc2.0         link:-l:libmimalloc.so.2
+threads libjemalloc2           link:-l:libjemalloc.so.2
+threads libtcmalloc-minimal4   link:-l:libtcmalloc_minimal.so.4
+threads lua5.4                 command:lua5.4
+threads jq                     command:jq
+threads sqlite3                command:sqlite3
+threads python3                command:python3
 demo  gcc-arm-none-eabi        command:arm-none-eabi-gcc
 demo  libnewlib-arm-none-eabi  arm:nano.specs
 demo  qemu-system-arm          command:qemu-system-arm

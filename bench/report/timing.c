@@ -32,6 +32,12 @@ static int compare_doubles(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+double timing_quantile(double *samples, size_t count, double fraction)
+{
+    qsort(samples, count, sizeof *samples, compare_doubles);
+    return samples[(size_t)(fraction * (double)(count - 1))];
+}
+
 void timing_compare(timing_contender *contenders, size_t count, size_t rounds)
 {
     double *samples = must_calloc(count * rounds, sizeof *samples);

@@ -17,4 +17,7 @@ typedef struct timing_contender {
 /// Runs each contender once to warm up and then `rounds` times, and sets its median_ns.
 void timing_compare(timing_contender *contenders, size_t count, size_t rounds);
 
+/// Sorts `samples`, and returns the one that has this fraction of the others below it.
+double timing_quantile(double *samples, size_t count, double fraction);
+
 #endif

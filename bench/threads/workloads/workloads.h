@@ -1,0 +1,59 @@
+/// Work for whichever malloc is preloaded. Each workload returns its figure, a cost.
+#ifndef BENCH_THREADS_WORKLOADS_H
+#define BENCH_THREADS_WORKLOADS_H
+
+#include "support/support.h"
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <time.h>
+
+/// `parameter` is the number that follows the workload's name on the command line.
+typedef double workload(size_t parameter);
+
+// pairs.c: ns of a thread's processor time for a free and a malloc.
+workload pairs_of_sizes_up_to, pairs_among_blocks, pairs_aligned_to, pairs_in_bursts_of;
+
+// handoff.c: ns for a block that one thread allocates and another frees.
+workload handoff_of_sizes_up_to, handoff_of_size, handoff_in_batches_of;
+
+// latency.c: the 99.9th percentile in ns. The parameter is the MiB to touch and free first.
+workload latency_of_any_magnitude, latency_of_any_size;
+
+// bulk.c: ms of the process's processor time.
+workload growth_by_steps_of, huge_callocs_of_mib, heap_of_gib, threads_that_inherit;
+
+/// Inline, so that it costs little beside what is measured.
+static inline uint32_t draw(uint64_t *state, size_t limit)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)((*state >> 32) * limit >> 32);
+}
+
+static inline double nanoseconds(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+/// Writes a new block's first byte, as any program would.
+static inline void *touched(void *block)
+{
+    if (block == NULL) {
+        errx(EXIT_BROKEN, "out of memory");
+    }
+    *(volatile uint8_t *)block = 1;
+    return block;
+}
+
+static inline pthread_t start_thread(void *(*run)(void *), void *argument)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, run, argument) != 0) {
+        errx(EXIT_BROKEN, "cannot start a thread");
+    }
+    return thread;
+}
+
+#endif
