@@ -289,11 +289,11 @@ static void bad_options_are_refused_with_their_cause(void **state)
     assert_error(RUN(ALLOT_TOOL, "compare", cjson, cjson), "one TRACE, but got 2");
 }
 
-static void compare(const char *text, uint32_t alignment, comparison *result)
+static void compare(const char *text, engine_target target, comparison *result)
 {
     trace_log trace = read_text(text);
     replayer runner = {0};
-    const allocator_setup setup = setup_of(&heap_kind, alignment);
+    const allocator_setup setup = {.kind = &heap_kind, .target = target};
     assert_true(comparison_run(&runner, &trace, &setup, result));
     replayer_release(&runner);
     trace_release(&trace);
@@ -303,7 +303,7 @@ static void waste_is_split_into_headers_padding_and_holes(void **state)
 {
     (void)state;
     comparison result;
-    compare("a 1 104\na 2 21\nf 1\na 3 1001\n", 8, &result);
+    compare("a 1 104\na 2 21\nf 1\na 3 1001\n", ENGINE_DEFAULT_TARGET, &result);
     const comparison_row *const heap_4 = &result.rows[ALLOCATOR_HEAP_4];
     assert_int_equal(heap_4->header_bytes, 2 * 8 + 8); // With the end marker.
     assert_int_equal(heap_4->padding_bytes, 3 + 7);
@@ -317,6 +317,34 @@ static void waste_is_split_into_headers_padding_and_holes(void **state)
         assert_in_range(row->header_bytes, 1, row->ram_bytes);
         assert_int_equal(1022 + row->header_bytes + row->padding_bytes + row->hole_bytes,
                          row->ram_bytes);
+    }
+}
+
+static void guards_count_as_headers(void **state)
+{
+    (void)state;
+    comparison result;
+    compare("a 1 104\na 2 21\nf 1\na 3 1001\n", (engine_target){4, 2}, &result);
+    assert_int_equal(result.rows[ALLOCATOR_HEAP].padding_bytes, 7 + 3);
+    assert_int_equal(result.rows[ALLOCATOR_POOL].padding_bytes, 2 * 1008 - 1022);
+    assert_int_equal(result.rows[ALLOCATOR_ARENA].padding_bytes, 3 + 7);
+    assert_int_equal(result.rows[ALLOCATOR_ARENA].hole_bytes, 104 + 16);
+}
+
+static void under_guards_too_the_largest_request_is_exact(void **state)
+{
+    (void)state;
+    for (uint32_t i = 0; i < 10; i++) {
+        const allocator_setup setup = {i < 5 ? &heap_kind : &arena_kind,
+                                       .target = {4U << i % 5, 2}};
+        trace_log trace = read_text("a 1 1501\na 2 3\nf 1\na 3 9000\n");
+        replay_result result;
+        assert_true(replay_run(&trace, &setup, 8192, &result));
+        trace.events[3].bytes = (uint32_t)result.snapshot.largest_request_bytes;
+        assert_true(fits(&trace, &setup, 8192));
+        trace.events[3].bytes++;
+        assert_false(fits(&trace, &setup, 8192));
+        trace_release(&trace);
     }
 }
 
@@ -368,6 +396,8 @@ int main(void)
         cmocka_unit_test(the_target_is_the_option_s_or_else_the_recording_s),
         cmocka_unit_test(bad_options_are_refused_with_their_cause),
         cmocka_unit_test(waste_is_split_into_headers_padding_and_holes),
+        cmocka_unit_test(guards_count_as_headers),
+        cmocka_unit_test(under_guards_too_the_largest_request_is_exact),
         cmocka_unit_test(a_list_that_searches_too_long_is_left_unmeasured),
         cmocka_unit_test(compare_marks_what_cannot_serve_and_ends_with_advice),
     };

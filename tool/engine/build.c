@@ -57,7 +57,10 @@ static size_t largest_from_heap(allot_allocator heap)
 /// The free bytes end at a multiple of the alignment, so the odd ones at their start are padding.
 static size_t largest_from_arena(allot_allocator arena)
 {
-    return allot_stats_of(arena).free_bytes / ALLOT_ALIGNMENT * ALLOT_ALIGNMENT;
+    const size_t step = ALLOT_ROUND_UP(ALLOT_GUARDS ? 8 : 1, ALLOT_ALIGNMENT);
+    const size_t room = allot_stats_of(arena).free_bytes / step * step;
+    const size_t guard_bytes = ALLOT_GUARD_FRONT_BYTES + ALLOT_GUARD_BACK_BYTES;
+    return room < guard_bytes ? 0 : room - guard_bytes;
 }
 
 static opened_allocator alone(allot_allocator calls, size_t (*largest_request)(allot_allocator))

@@ -22,7 +22,9 @@ static void split_ram(comparison_row *row, const replay_result *result)
     row->padding_bytes = padding_of(&row->setup, peak);
     row->longest_search = result->longest_search;
     const size_t rest = row->ram_bytes - row->requested_bytes - row->padding_bytes;
-    row->hole_bytes = result->kind->ignores_free ? rest - result->overhead_bytes : peak->free_bytes;
+    const size_t arena_header_bytes =
+        result->overhead_bytes + peak->live_blocks * engine_guard_bytes(result->target);
+    row->hole_bytes = result->kind->ignores_free ? rest - arena_header_bytes : peak->free_bytes;
     row->header_bytes = rest - row->hole_bytes;
 }
 

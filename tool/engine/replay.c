@@ -28,9 +28,13 @@ typedef struct session {
 /// An arena keeps no sizes: a block reaches to the next multiple of the alignment.
 static size_t usable_bytes_of(const session *now, held_block block)
 {
-    return now->setup->kind->ignores_free
-               ? ALLOT_ROUND_UP(block.bytes == 0 ? 1 : block.bytes, now->setup->target.alignment)
-               : allot_usable_size(now->allocator.calls, held_address(now->allocator.calls, block));
+    const allocator_setup *const setup = now->setup;
+    if (!setup->kind->ignores_free) {
+        return allot_usable_size(now->allocator.calls, held_address(now->allocator.calls, block));
+    }
+    return allocator_is_guarded(setup)
+               ? ALLOT_ROUND_UP(block.bytes, engine_step_bytes(setup->target))
+               : ALLOT_ROUND_UP(block.bytes == 0 ? 1 : block.bytes, setup->target.alignment);
 }
 
 static void show_block(const session *now, size_t event)

@@ -10,7 +10,7 @@
 /// smallest heap take at most `ram_bytes`. If none does, its one row leaves everything to the heap.
 /// The heap alone must be able to serve the traces. Returns false if memory runs out.
 ///
-/// Time: about 40 replays of each trace.
+/// Time: typically 40 replays of each trace.
 bool planner_choose(replayer *runner, trace_group traces, const allocator_setup *setup,
                     size_t ram_bytes, pool_table *pools);
 
