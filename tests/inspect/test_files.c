@@ -18,8 +18,6 @@ static void assert_world(const char *path, const char *said)
     assert_non_null(findings);
     assert_string_equal(explain_findings(findings).text,
                         "Healthy: no damage, and no failed request on record.");
-    // The world's eleven, and the heaps of its banks, its growing slab and its locals.
-    assert_int_equal(findings->allocator_count, 15);
     size_t matched = 0;
     size_t nested = 0;
     for (size_t i = 0; i < findings->allocator_count; i++) {
@@ -36,8 +34,15 @@ static void assert_world(const char *path, const char *said)
         assert_false(found->is_stale);
         assert_int_equal(found->census.unreachable_blocks, 0);
     }
-    assert_int_equal(matched, 8);
-    assert_int_equal(nested, 6);
+    char last_line[64];
+    snprintf(last_line, sizeof last_line, "\n%zu allocators, %zu nested\n",
+             findings->allocator_count, nested);
+    assert_contains(said, last_line);
+    size_t lines = 0;
+    for (const char *at = said; *at != '\0'; at++) {
+        lines += *at == '\n';
+    }
+    assert_int_equal(matched, lines - 1);
 }
 
 static void every_build_reads_as_the_library_itself_reports(void **state)

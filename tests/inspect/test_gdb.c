@@ -47,6 +47,9 @@ static void firmware_that_fails_by_fragmentation_is_explained_and_then_sized(voi
         assert_string_equal(string_at(printed_json(), "elf"), "accepted");
     }
 
+    assert_answer(RUN(ALLOT_TOOL, "inspect", "gateway.core", "--elf", STEPPED_ELF), 1,
+                  "The ELF file");
+
     assert_int_equal(RUN(ALLOT_TOOL, "size", "recording.bin", "--json").status, 0);
     const json_int_t heap_bytes = integer_at(printed_json(), "heap_bytes");
     const outcome passed = run_gateway(GATEWAY_ELF, heap_bytes);

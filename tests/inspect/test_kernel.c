@@ -130,6 +130,8 @@ static void a_return_address_gives_the_line_of_the_call(void **state)
                   emulator_symbol(board, "allot_banks_add"));
     emulator_call(board, "world_open", 1);
 
+    assert_true(elf_follows_call(board->program, address));
+    assert_false(elf_follows_call(board->program, address - 2));
     const source_place place = elf_place_of_call(board->program, address);
     assert_string_equal(place.function.text, "open_heaps");
     assert_string_equal(place.inlined_into.text, "world_open");

@@ -130,6 +130,7 @@ bool examine_dump(const dump_image *image, elf_program *program, const examine_o
         return false;
     }
     give_verdict(&exam);
+    match_sites(&exam);
     return true;
 }
 

@@ -2,18 +2,22 @@
 
 #include <stdlib.h>
 
+void allocator_release(found_allocator *allocator)
+{
+    free(allocator->regions);
+    free(allocator->annexes);
+    free(allocator->blocks);
+    free(allocator->origins);
+    free(allocator->sites);
+    free(allocator->accounts);
+    free(allocator->members);
+    free(allocator->missing);
+}
+
 void findings_release(dump_findings *findings)
 {
     for (size_t i = 0; i < findings->allocator_count; i++) {
-        found_allocator *allocator = &findings->allocators[i];
-        free(allocator->regions);
-        free(allocator->annexes);
-        free(allocator->blocks);
-        free(allocator->origins);
-        free(allocator->sites);
-        free(allocator->accounts);
-        free(allocator->members);
-        free(allocator->missing);
+        allocator_release(&findings->allocators[i]);
     }
     free(findings->allocators);
     free(findings->missing_roots);

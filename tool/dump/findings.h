@@ -235,6 +235,7 @@ typedef struct dump_findings {
     const elf_program *program; ///< For elf_place_of_call. NULL unless its names are used.
 } dump_findings;
 
+void allocator_release(found_allocator *allocator);
 void findings_release(dump_findings *findings);
 
 /// As the program has it.

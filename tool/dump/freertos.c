@@ -6,9 +6,7 @@
 #include "base/bits.h"
 
 enum {
-    /// portBYTE_ALIGNMENT on nearly every port, and at most on any.
-    USUAL_ALIGNMENT = 8,
-    MOST_ALIGNMENT = 32,
+    MOST_ALIGNMENT = 32 ///< Of any port.
 };
 
 /// The heap's variables. The first three are in every version; any other may be NULL.
@@ -63,29 +61,32 @@ static bool ends_array(const kernel_symbols *symbols, target_address end)
            range_end(range_of(symbols->array)) - end < 2ULL * MOST_ALIGNMENT;
 }
 
-/// Whether the variables read as a heap's, and the headers that they name agree.
-static bool looks_like_heap(const dump_memory *memory, const kernel_symbols *symbols)
+/// How much suggests that the heap's variables are where the symbols say: 0 if they cannot be.
+static unsigned likeness_of_heap(const dump_memory *memory, const kernel_symbols *symbols)
 {
     const target_address end = value_of(memory, symbols, symbols->end);
-    if (end == 0) {
-        return false;
+    if (end == 0 || end % sizeof(uint32_t) != 0) {
+        return 0;
     }
     const block_chain chain = chain_of(memory, symbols);
     const chain_header head = chain_header_at(memory, &chain, chain.head);
     const uint64_t free_bytes = value_of(memory, symbols, symbols->free_bytes);
-    if (head.bytes != 0 || head.next == 0 || head.next > end || free_bytes > end - head.next ||
-        (head.next == end) != (free_bytes == 0) ||
-        value_of(memory, symbols, symbols->lowest_free_bytes) > free_bytes) {
-        return false;
-    }
-    if (ends_array(symbols, end)) {
-        return true;
+    if (head.bytes != 0 || head.next == 0 || head.next > end || free_bytes > end - head.next) {
+        return 0;
     }
     const chain_header first = chain_header_at(memory, &chain, head.next);
     const chain_header marker = chain_header_at(memory, &chain, end);
-    return memory_at(memory, head.next, 1) != NULL && !first.is_used && first.next <= end &&
-           first.bytes <= free_bytes && first.next >= head.next + first.bytes &&
-           marker.bytes == 0 && (first.bytes != 0 || first.next > head.next);
+    const bool has_first = memory_at(memory, head.next, 1) != NULL && !first.is_used &&
+                           first.bytes <= free_bytes && first.next <= end &&
+                           first.next > head.next && first.next - head.next >= first.bytes;
+    const bool has_marker =
+        memory_at(memory, end, 1) != NULL && marker.bytes == 0 && marker.next == 0;
+    const bool is_full = head.next == end && has_marker;
+    if (!has_first && !is_full && !ends_array(symbols, end)) {
+        return 0;
+    }
+    return 8U * ends_array(symbols, end) + 4U * (has_first && first.bytes != 0) + 2U * has_marker +
+           1;
 }
 
 bool place_by_freertos(memory_segment *raw, const elf_program *program)
@@ -94,47 +95,24 @@ bool place_by_freertos(memory_segment *raw, const elf_program *program)
     if (!find_symbols(program, &symbols)) {
         return false;
     }
-    const dump_memory memory = {raw, 1, raw->range.bytes};
-    for (uint64_t offset = 0; offset < raw->range.bytes && offset <= symbols.end->address;
-         offset++) {
-        raw->range.start = symbols.end->address - offset;
-        if (looks_like_heap(&memory, &symbols)) {
-            return true;
-        }
-    }
     // As from gdb's `dump binary value FILE ucHeap`.
-    raw->range.start = symbols.array == NULL ? 0 : symbols.array->address;
-    return symbols.array != NULL && symbols.array->bytes == raw->range.bytes;
-}
-
-static void set_alignment(found_allocator *allocator, uint32_t alignment)
-{
-    allocator->alignment = alignment;
-    allocator->granule_bytes = alignment;
-    allocator->header_bytes = (uint32_t)ALLOT_ROUND_UP(2 * allocator->pointer_bytes, alignment);
-}
-
-/// The kernel keeps its alignment only in the size of a header, which the compiler may have
-/// dropped, and which is the same for all small alignments. The end marker's place tells more.
-static void guess_alignment(found_allocator *allocator, const elf_program *program,
-                            const kernel_symbols *symbols, target_address end)
-{
-    uint64_t header_bytes = 0;
-    if (elf_constant_named(program, "xHeapStructSize", &header_bytes) &&
-        header_bytes > 2ULL * symbols->width && header_bytes <= MOST_ALIGNMENT &&
-        is_power_of_two((size_t)header_bytes)) {
-        set_alignment(allocator, (uint32_t)header_bytes);
-        return;
+    if (symbols.array != NULL && symbols.array->bytes == raw->range.bytes) {
+        raw->range.start = symbols.array->address;
+        return true;
     }
-    const uint32_t candidates[] = {USUAL_ALIGNMENT, 16, MOST_ALIGNMENT, 4};
-    for (size_t i = 0; ends_array(symbols, end) && i < sizeof candidates / sizeof *candidates;
-         i++) {
-        set_alignment(allocator, candidates[i]);
-        if (range_end(freertos_region_in(allocator, range_of(symbols->array))) == end) {
-            return;
-        }
+    memory_segment trial = *raw;
+    unsigned best = 0;
+    for (uint64_t at = 0; at < raw->range.bytes && at <= symbols.end->address; at++) {
+        trial.range.start = symbols.end->address - at;
+        const unsigned likeness = likeness_of_heap(&(dump_memory){&trial, 1, 0}, &symbols);
+        // Of equals, a dump is likeliest to start at the roundest address.
+        const unsigned score =
+            likeness == 0 ? 0
+                          : 32 * likeness + trailing_zeros((uint32_t)trial.range.start | 1U << 31);
+        raw->range.start = score > best ? trial.range.start : raw->range.start;
+        best = score > best ? score : best;
     }
-    set_alignment(allocator, end % USUAL_ALIGNMENT == 0 ? USUAL_ALIGNMENT : 4);
+    return best != 0;
 }
 
 static void add_up(found_allocator *allocator, bool has_count)
@@ -177,9 +155,10 @@ static void read_bare_array(dump_reader *reader, const kernel_symbols *symbols)
 }
 
 static void read_with_variables(dump_reader *reader, const elf_program *program,
-                                const kernel_symbols *symbols, target_address end)
+                                const kernel_symbols *symbols)
 {
     const dump_memory *memory = reader->memory;
+    const target_address end = value_of(memory, symbols, symbols->end);
     found_allocator *allocator = reader->allocator;
     const block_chain chain = chain_of(memory, symbols);
     const bool has_regions = elf_symbol_named(program, "vPortDefineHeapRegions", NULL) != NULL;
@@ -189,7 +168,7 @@ static void read_with_variables(dump_reader *reader, const elf_program *program,
     allocator->is_locked = value_of(memory, symbols, symbols->suspensions) != 0;
     if (!add_regions_of_table(reader, program, end)) {
         if (symbols->array != NULL && !has_regions &&
-            (ends_array(symbols, end) || !looks_like_heap(memory, symbols))) {
+            (ends_array(symbols, end) || likeness_of_heap(memory, symbols) == 0)) {
             add_array(reader, symbols);
         } else {
             add_regions_of_list(reader, &chain, end);
@@ -206,36 +185,69 @@ static void read_with_variables(dump_reader *reader, const elf_program *program,
     add_up(allocator, true);
 }
 
-bool read_freertos(dump_reader *reader, const elf_program *program)
+static void read_at_alignment(dump_reader *reader, const elf_program *program,
+                              const kernel_symbols *symbols, uint32_t alignment)
 {
     found_allocator *allocator = reader->allocator;
-    kernel_symbols symbols;
-    if (!find_symbols(program, &symbols)) {
-        return false;
-    }
-    const target_address end = value_of(reader->memory, &symbols, symbols.end);
-    allocator->kind = FOUND_HEAP_5;
-    allocator->pointer_bytes = symbols.width;
-    allocator->state = range_of(symbols.start);
-    allocator->handle = symbols.start->address;
-    guess_alignment(allocator, program, &symbols, end);
-
-    const bool has_variables =
-        memory_at(reader->memory, symbols.end->address, symbols.width) != NULL;
-    if (!has_variables && symbols.array != NULL &&
-        memory_at(reader->memory, symbols.array->address + symbols.array->bytes / 2, 1) != NULL) {
-        read_bare_array(reader, &symbols);
-    } else if (reader_requires(reader, range_of(symbols.end)) &&
-               reader_requires(reader, range_of(symbols.start)) &&
-               reader_requires(reader, range_of(symbols.free_bytes))) {
-        if (end == 0) {
-            return false;
-        }
-        read_with_variables(reader, program, &symbols, end);
+    allocator_release(allocator);
+    *reader = (dump_reader){
+        .memory = reader->memory, .allocator = allocator, .allowance = reader->allowance};
+    *allocator = (found_allocator){
+        .kind = FOUND_HEAP_5,
+        .handle = symbols->start->address,
+        .state = range_of(symbols->start),
+        .home = range_of(symbols->start),
+        .alignment = alignment,
+        .pointer_bytes = symbols->width,
+        .header_bytes = (uint32_t)ALLOT_ROUND_UP(2 * symbols->width, alignment),
+        .granule_bytes = alignment,
+    };
+    const elf_symbol *array = symbols->array;
+    if (memory_at(reader->memory, symbols->end->address, symbols->width) == NULL && array != NULL &&
+        memory_at(reader->memory, array->address + array->bytes / 2, 1) != NULL) {
+        read_bare_array(reader, symbols);
+    } else if (reader_requires(reader, range_of(symbols->end)) &&
+               reader_requires(reader, range_of(symbols->start)) &&
+               reader_requires(reader, range_of(symbols->free_bytes))) {
+        read_with_variables(reader, program, symbols);
     }
     if (allocator->region_count != 0) {
         allocator->handle = allocator->regions[0].start;
     }
-    allocator->home = allocator->state;
+}
+
+// Nothing records portBYTE_ALIGNMENT but the size of a header, which the compiler may have dropped,
+// and which several alignments share. So each is tried, the usual one first, and the one that reads
+// furthest without an inconsistency is taken.
+bool read_freertos(dump_reader *reader, const elf_program *program)
+{
+    static const uint32_t alignments[] = {8, 4, 16, MOST_ALIGNMENT};
+    kernel_symbols symbols;
+    if (!find_symbols(program, &symbols) ||
+        (memory_at(reader->memory, symbols.end->address, symbols.width) != NULL &&
+         value_of(reader->memory, &symbols, symbols.end) == 0)) {
+        return false;
+    }
+    uint64_t header_bytes = 0;
+    const bool knows_header = elf_constant_named(program, "xHeapStructSize", &header_bytes);
+    const dump_allowance allowance = *reader->allowance;
+    uint32_t best = alignments[0];
+    uint64_t furthest = 0;
+    for (size_t i = 0; i < sizeof alignments / sizeof *alignments; i++) {
+        if (knows_header && header_bytes != ALLOT_ROUND_UP(2 * symbols.width, alignments[i])) {
+            continue;
+        }
+        read_at_alignment(reader, program, &symbols, alignments[i]);
+        const found_allocator *allocator = reader->allocator;
+        if (!reader_met_damage(reader)) {
+            return true;
+        }
+        const found_block *damaged = block_around(allocator, allocator->damage.address);
+        const uint64_t reach = damaged == NULL ? 1 : (uint64_t)(damaged - allocator->blocks) + 1;
+        best = reach > furthest ? alignments[i] : best;
+        furthest = reach > furthest ? reach : furthest;
+        *reader->allowance = allowance;
+    }
+    read_at_alignment(reader, program, &symbols, best);
     return true;
 }

@@ -67,3 +67,24 @@ void match_program(examination *exam, elf_program *program)
     }
     findings->program = findings->match == PROGRAM_REJECTED ? NULL : program;
 }
+
+void match_sites(const examination *exam)
+{
+    dump_findings *findings = exam->findings;
+    // A Linux process has sites in its shared libraries too.
+    if (findings->match != PROGRAM_ACCEPTED || exam->image->core.entry != 0) {
+        return;
+    }
+    int64_t lead = 0;
+    for (size_t i = 0; i < findings->allocator_count; i++) {
+        const found_allocator *allocator = &findings->allocators[i];
+        for (size_t j = 0; j < allocator->site_count; j++) {
+            const target_address site = allocator->sites[j].site;
+            lead += site == 0 ? 0 : 2 * elf_follows_call(findings->program, site) - 1;
+        }
+    }
+    if (lead < 0) {
+        findings->match = PROGRAM_DOUBTED;
+        findings->mismatch = "it has no calls at most of the call sites in the dump";
+    }
+}

@@ -38,4 +38,7 @@ void judge_shortage(const examination *exam, found_allocator *allocator);
 /// Fills in the census and the call sites.
 void tally_blocks(found_allocator *allocator);
 
+/// Doubts the program if most of the call sites are no calls of its.
+void match_sites(const examination *exam);
+
 #endif

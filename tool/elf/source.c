@@ -118,6 +118,18 @@ source_place elf_place_of_call(const elf_program *program, uint64_t return_addre
     return elf_place_of(program, (return_address & ~thumb_bit) - 1);
 }
 
+bool elf_follows_call(const elf_program *program, uint64_t address)
+{
+    if (program->header.e_machine != EM_ARM || address % 2 == 0) {
+        const elf_symbol *symbol = elf_symbol_around(program, address - 1);
+        return symbol != NULL && symbol->is_function;
+    }
+    // BL or BLX to a label takes both halfwords before it, and BLX to a register the second.
+    uint64_t code = 0;
+    return elf_read_number(program, address - 5, 4, &code) &&
+           ((code & 0xC000F800) == 0xC000F000 || (code & 0xFF870000) == 0x47800000);
+}
+
 /// After link-time optimisation, a unit is no source file.
 static bool file_defines(Dwarf_Die die, bool (*matches)(const char *name))
 {

@@ -18,6 +18,9 @@ source_place elf_place_of(const elf_program *program, uint64_t address);
 /// The call that returns to `return_address`, which may have the Thumb bit set.
 source_place elf_place_of_call(const elf_program *program, uint64_t return_address);
 
+/// Whether a call can return to `address`. Only Thumb code is read: elsewhere any function will do.
+bool elf_follows_call(const elf_program *program, uint64_t address);
+
 /// Whether the instruction at `address` is of a function that `matches`, inlined or not, or of a
 /// static function in the same source file as one.
 bool elf_is_within(const elf_program *program, uint64_t address, bool (*matches)(const char *name));

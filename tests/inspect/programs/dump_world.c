@@ -44,5 +44,7 @@ int main(int argc, char **argv)
     used = 0;
     allot_cache_walk(world.caches[0], count_used, &used);
     print("cache", world.caches[0], allot_cache_stats(world.caches[0]), used);
+    // Counting the heaps of the banks, the growing slab and the locals.
+    printf("%d allocators, 6 nested\n", PART_COUNT + 4);
     return 0;
 }
