@@ -32,6 +32,9 @@ target_compile_definitions(allot_malloc_heap PRIVATE ALLOT_ALIGNMENT=64)
 add_library(allot_malloc_objects OBJECT ${ALLOT_MALLOC_THREADS} malloc.c mallinfo.c)
 set_target_properties(allot_malloc_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
+# Each file by itself, for the analyser and clang-tidy.
+add_library(preload_sources OBJECT EXCLUDE_FROM_ALL ${internals} malloc.c mallinfo.c)
+
 add_library(allot_malloc SHARED operators.c $<TARGET_OBJECTS:allot_malloc_objects>)
 target_compile_options(allot_malloc PRIVATE -fexceptions)
 target_link_libraries(allot_malloc PRIVATE allot_malloc_heap)
@@ -39,11 +42,11 @@ target_link_options(allot_malloc PRIVATE -Wl,-z,now,-z,nodelete,-z,defs)
 set_target_properties(allot_malloc PROPERTIES
     OUTPUT_NAME allot-malloc LIBRARY_OUTPUT_DIRECTORY "${allot_BINARY_DIR}")
 
-foreach(target allot_malloc_heap allot_malloc_objects allot_malloc)
+foreach(target allot_malloc_heap allot_malloc_objects allot_malloc preload_sources)
     target_link_libraries(${target} PRIVATE allot_malloc_settings)
     allot_strict(${target})
 endforeach()
-foreach(target allot_malloc_objects allot_malloc)
+foreach(target allot_malloc_objects allot_malloc preload_sources)
     target_compile_definitions(${target} PRIVATE "ALLOT_PORT_HEADER=\"adapters/preload/port.h\"")
 endforeach()
 

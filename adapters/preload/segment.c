@@ -13,6 +13,7 @@ enum {
     HUGE_PAGE_TRACTS = SYSTEM_HUGE_PAGE_BYTES / SEGMENT_TRACT_BYTES,
 };
 
+// NOLINTNEXTLINE(misc-redundant-expression): that is the point
 _Static_assert(SEGMENT_MOST_RESIDENT_BYTES == ALLOT_HEAP_MAX_BYTES, "a segment is one heap");
 _Static_assert(sizeof(segment) + 1024 <= SEGMENT_OVERHEAD_BYTES, "the heap has room");
 
@@ -141,10 +142,10 @@ bool segment_resize(segment *self, void *block, size_t old_bytes, size_t bytes)
     }
     add_used(self, bytes - old_bytes);
     if (!self->is_resident) {
-        const size_t old_end = end_tract(self, block, old_bytes);
-        const size_t end = end_tract(self, block, bytes);
-        (void)occupy(self, old_end, end);
-        vacate(self, end, old_end);
+        const size_t before = end_tract(self, block, old_bytes);
+        const size_t after = end_tract(self, block, bytes);
+        (void)occupy(self, before, after);
+        vacate(self, after, before);
     }
     return true;
 }

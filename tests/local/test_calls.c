@@ -169,7 +169,7 @@ static void a_heap_of_any_size_works_in_full_or_is_refused_untouched(void **stat
     (void)state;
     assert_null(allot_local_group_init(NULL));
     unsigned served = 0;
-    for (size_t bytes = ALLOT_HEAP_MIN_BYTES + 1024; bytes < 8000; bytes += 97) {
+    for (size_t bytes = 1500; bytes < 8000; bytes += 97) {
         fixture f = {.heap = allot_heap_init(fenced_memory(bytes), bytes)};
         f.group = allot_local_group_init(f.heap);
         if (f.group == NULL) {

@@ -50,7 +50,7 @@ static void no_call_pays_for_a_backlog_and_yet_it_drains(void **state)
     for (size_t live = 1; live <= MANY; live++) {
         const size_t before = taken_by(f.own);
         must_alloc(f.own, 64);
-        assert_true(taken_by(f.own) + DRAIN_STEP * 64 >= before + 64);
+        assert_true(taken_by(f.own) + (size_t)DRAIN_STEP * 64 >= before + 64);
     }
     assert_int_equal(taken_by(f.own), MANY * 64);
 }
@@ -79,7 +79,7 @@ static void a_sleeping_thread_strands_no_more_than_its_backlog(void **state)
             allot_local_free(f.other, many[i * stride % MANY]);
             assert_true(taken_by(f.own) <= (MANY - i + MOST_BACKLOG) * 128);
         }
-        assert_true(held_by(f.own) <= 6 * MOST_CHUNK_BYTES);
+        assert_true(held_by(f.own) <= (size_t)6 * MOST_CHUNK_BYTES);
         allot_local_group_collect(f.group);
         assert_int_equal(taken_by(f.own), 0);
         assert_leaves_no_trace(&f);

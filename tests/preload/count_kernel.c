@@ -34,7 +34,7 @@ static void on_system_call(int signal_number)
     system_calls++;
     // The call was not made, so its caller cannot go on.
     finished++;
-    syscall(SYS_exit, 0);
+    syscall(SYS_exit, 0); // NOLINT(bugprone-signal-handler,cert-sig30-c): a bare system call
 }
 
 /// From now on, each system call of this thread but the three that the test needs is counted,

@@ -96,7 +96,7 @@ static void failures_and_corner_cases_are_as_in_glibc(void **state)
         assert_fails_with(ENOMEM, realloc(kept, huge));
         assert_fails_with(ENOMEM, reallocarray(kept, huge / 8 + 2 + below, 8));
         assert_fails_with(ENOMEM, memalign(4096, huge));
-        assert_fails_with(ENOMEM, memalign(SIZE_MAX / 2 + 1, below));
+        assert_fails_with(ENOMEM, memalign(huge / 2 + below / 2 + 1, below));
         assert_fails_with(ENOMEM, pvalloc(huge));
         assert_fails_with(EINVAL, memalign(huge, 1));
         assert_int_equal(posix_memalign(&unset, 64, huge), ENOMEM);
