@@ -57,7 +57,8 @@ EXPORTED void *realloc(void *block, size_t bytes)
 
 EXPORTED void *reallocarray(void *block, size_t count, size_t bytes)
 {
-    return realloc(block, saturating_product(count, bytes));
+    const size_t product = saturating_product(count, bytes);
+    return block == NULL ? preload_alloc(product) : resize(block, product);
 }
 
 static void *alloc_aligned(size_t alignment, size_t bytes)

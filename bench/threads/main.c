@@ -30,7 +30,7 @@ static const row handoffs[] = {
 
 static const row latencies[] = {
     {"p99.9, any size, peers as installed", "latency_of_any_size", "0", 0.1, ALLOT_REAL_TIME},
-    {"p99.9, any size, peers keep memory", "latency_of_any_size", "448", 1, ALL_KEEP_MEMORY},
+    {"p99.9, any size, peers keep memory", "latency_of_any_size", "320", 1, ALL_KEEP_MEMORY},
     {"p99.9, any magnitude, as installed", "latency_of_any_magnitude", "0", 0.1, ALLOT_REAL_TIME},
     {"p99.9, any magnitude, keep memory", "latency_of_any_magnitude", "128", 1, ALL_KEEP_MEMORY},
 };
@@ -51,7 +51,7 @@ static const char *const programs[][8] = {
 };
 
 enum {
-    ROUNDS = 7,
+    ROUNDS = 5,
     PROGRAM_ROUNDS = 11,
     START_ROUNDS = 101,
 };

@@ -73,6 +73,9 @@ ALLOT_FUNCTION void allot_local_parent_map(allot_local_group *group, uintptr_t f
 {
     const local_estate *const estate = local_estate_of(group);
     const local_ground *const ground = local_ground_around(estate, from);
+    if (ground == NULL) { // Only if the list was overwritten, since every grant is covered.
+        return;
+    }
     const shared_word *const last = local_entry_for(estate, ground, to);
     // A walk holds the lock while it reads a chunk that it found in the map.
     const allot_lock_key key = allot_lock_enter(&group->lock);
