@@ -3,7 +3,8 @@ allot_add_test(local test_local.c test_calls.c test_sharing.c test_faults.c fixt
 
 # Only the modules that the allocator calls, as one file, for builds that nothing else shares.
 file(GLOB sources CONFIGURE_DEPENDS
-    "${allot_SOURCE_DIR}/src/local/*.c" "${allot_SOURCE_DIR}/src/heap/*.c")
+    "${allot_SOURCE_DIR}/src/local/*.c" "${allot_SOURCE_DIR}/src/heap/*.c"
+    "${allot_SOURCE_DIR}/src/guard/watch.c")
 list(TRANSFORM sources REPLACE ".+" "#include \"\\0\"\n")
 string(JOIN "" text ${sources})
 set(library "${CMAKE_CURRENT_BINARY_DIR}/local_and_heap.c")
