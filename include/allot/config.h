@@ -72,10 +72,16 @@
 #endif
 
 /// What the guards add: to each block, before and after it, and to each allocator.
-#define ALLOT_GUARD_FRONT_BYTES (ALLOT_GUARDS * ((ALLOT_ALIGNMENT + 7U) & ~7U))
-#define ALLOT_GUARD_BACK_BYTES (ALLOT_GUARDS * 8U)
+#if ALLOT_GUARDS
+#define ALLOT_GUARD_FRONT_BYTES ((ALLOT_ALIGNMENT + 7U) & ~7U)
+#define ALLOT_GUARD_BACK_BYTES 8U
 #define ALLOT_GUARD_STATE_BYTES                                                                    \
-    (ALLOT_GUARDS * ((120U + 16U * ALLOT_OWNERS + 12U * ALLOT_QUARANTINE_BLOCKS + 7U) & ~7U))
+    ((120U + 16U * ALLOT_OWNERS + 12U * ALLOT_QUARANTINE_BLOCKS + 7U) & ~7U)
+#else
+#define ALLOT_GUARD_FRONT_BYTES 0U
+#define ALLOT_GUARD_BACK_BYTES 0U
+#define ALLOT_GUARD_STATE_BYTES 0U
+#endif
 
 /// 1 makes the heap also verify a free block's list links before it follows them, so that a write
 /// after free cannot steer its stores. Still constant time, but slower.

@@ -19,7 +19,7 @@ ALLOT_BEGIN_DECLARATIONS
 /// The sizes that a region may have, at any address.
 #define ALLOT_HEAP_MIN_BYTES                                                                       \
     ((size_t)(ALLOT_ALIGNMENT <= 32 ? 256 : 384) + ALLOT_GUARD_STATE_BYTES +                       \
-     2U * ALLOT_GUARD_FRONT_BYTES)
+     (size_t)2 * ALLOT_GUARD_FRONT_BYTES)
 #define ALLOT_HEAP_MAX_BYTES ((size_t)1 << 30)
 
 /// The number of regions in one heap, the first included.
