@@ -1,6 +1,8 @@
 # The library, built for each target whose placement differs: see build.c.
 
-list(TRANSFORM ALLOT_SOURCES REPLACE ".+" "#include \"\\0\" // NOLINT(bugprone-suspicious-include)\n"
+set(sources ${ALLOT_SOURCES})
+list(FILTER sources EXCLUDE REGEX "/src/(collector|counted)/[^/]+$") # No trace is replayed on these.
+list(TRANSFORM sources REPLACE ".+" "#include \"\\0\" // NOLINT(bugprone-suspicious-include)\n"
     OUTPUT_VARIABLE includes)
 list(JOIN includes "" includes)
 file(CONFIGURE OUTPUT library_sources.h CONTENT "${includes}" @ONLY)
