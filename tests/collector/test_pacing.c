@@ -1,0 +1,139 @@
+#include "collector/fixture.h"
+
+enum {
+    MANY = 4000,
+    UNITS = 20,
+    LIMIT = 1 << 17,
+    CHUNK = 512,
+};
+
+static void finalise_nothing(allot_collector *collector, void *object)
+{
+    (void)collector;
+    (void)object;
+}
+
+/// A step that did all of something at once would leave a cycle with few steps.
+static void assert_cycle_is_spread(void)
+{
+    allot_collector_collect(gc);
+    assert_in_range(finish_cycle(UNITS), MANY / UNITS, 10 * MANY / UNITS);
+}
+
+static void a_long_array_is_read_in_steps(void **state)
+{
+    (void)state;
+    open_collector(1 << 20, 0);
+    ALLOT_COLLECTOR_SET(gc, roots[0], allot_collector_alloc(gc, VECTOR, MANY * sizeof(void *)));
+    assert_cycle_is_spread();
+}
+
+static void many_roots_and_many_scopes_are_read_in_steps(void **state)
+{
+    (void)state;
+    static void *nothing[MANY];
+    static allot_scope scopes[MANY];
+    open_collector(SMALL_HEAP, 0);
+    allot_collector_add_roots(gc, scopes, nothing, MANY);
+    assert_cycle_is_spread();
+    allot_collector_remove_roots(gc, scopes);
+    for (size_t i = 0; i < MANY; i++) {
+        allot_scope_open(gc, &scopes[i], nothing, 0);
+    }
+    assert_cycle_is_spread();
+}
+
+static void many_finalisers_are_sifted_in_steps(void **state)
+{
+    (void)state;
+    open_collector(1 << 20, 0);
+    ALLOT_COLLECTOR_SET(gc, roots[0], new_pair());
+    for (size_t i = 0; i < MANY; i++) {
+        assert_true(allot_collector_finalise(gc, roots[0], finalise_nothing));
+    }
+    assert_cycle_is_spread();
+}
+
+static void many_weak_references_are_cleared_in_steps(void **state)
+{
+    (void)state;
+    open_collector(1 << 20, 0);
+    ALLOT_COLLECTOR_SET(gc, roots[0], new_pair());
+    for (size_t i = 0; i < MANY; i++) {
+        allot_collector_weaken(gc, roots[0]);
+    }
+    // They are garbage, so marking does not visit them, and their chunks go whole.
+    assert_in_range(finish_cycle(UNITS), 2 * MANY / UNITS, 4 * MANY / UNITS);
+}
+
+static void a_background_step_starts_no_cycle(void **state)
+{
+    (void)state;
+    open_collector(SMALL_HEAP, 0);
+    const pair *const in_a_register = new_pair();
+    for (int i = 0; i < 3; i++) {
+        assert_false(allot_collector_background_step(gc, UINT32_MAX));
+    }
+    assert_true(is_allocated(in_a_register));
+}
+
+/// Keeps as many vectors of `bytes` live as the rule allows, in a random tangle, and replaces them.
+static void churn_at_the_limit(size_t bytes, size_t reserve)
+{
+    open_collector((size_t)2 * LIMIT, .limit_bytes = LIMIT, .reserve_bytes = reserve,
+                   .chunk_bytes = CHUNK, .step_units = 64, .never_stalls = true);
+    static void **held[LIMIT / 8];
+    size_t count = 0;
+    allot_scope scope;
+    for (size_t i = 0; i < COUNT_OF(held); i++) {
+        held[i] = NULL;
+    }
+    allot_scope_open(gc, &scope, held, COUNT_OF(held));
+    while (allot_collector_stats(gc).chunk_bytes + 2 * (reserve + (size_t)2 * CHUNK) < LIMIT) {
+        ALLOT_COLLECTOR_SET(gc, held[count], allot_collector_alloc(gc, VECTOR, bytes));
+        count++;
+    }
+    allot_scope_close(gc, &scope);
+    allot_scope_open(gc, &scope, held, count);
+    uint32_t seed = 1;
+    while (allot_collector_stats(gc).cycles < 12) {
+        void **const made = allot_collector_alloc(gc, VECTOR, bytes);
+        assert_non_null(made);
+        made[0] = made;
+        ALLOT_COLLECTOR_SET(gc, held[random_below(&seed, (uint32_t)count)], made);
+    }
+    allot_scope_close(gc, &scope);
+}
+
+static void collection_keeps_ahead_with_the_stated_headroom(void **state)
+{
+    (void)state;
+    static const size_t words[] = {1, 2, 7, 15, 16, 40};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        churn_at_the_limit(words[i] * sizeof(void *), LIMIT / 4);
+        churn_at_the_limit(words[i] * sizeof(void *), LIMIT / 32);
+    }
+}
+
+static void a_change_of_size_does_not_stall(void **state)
+{
+    (void)state;
+    open_collector((size_t)2 * LIMIT, .limit_bytes = LIMIT, .never_stalls = true);
+    for (size_t i = 0; i < 200000; i++) {
+        assert_non_null(allot_collector_alloc(gc, VECTOR, i / 4000 * 40 % 280));
+    }
+}
+
+int run_pacing_tests(void)
+{
+    const struct CMUnitTest pacing[] = {
+        PROMISE(a_long_array_is_read_in_steps),
+        PROMISE(many_roots_and_many_scopes_are_read_in_steps),
+        PROMISE(many_finalisers_are_sifted_in_steps),
+        PROMISE(many_weak_references_are_cleared_in_steps),
+        PROMISE(a_background_step_starts_no_cycle),
+        PROMISE(collection_keeps_ahead_with_the_stated_headroom),
+        PROMISE(a_change_of_size_does_not_stall),
+    };
+    return cmocka_run_group_tests(pacing, NULL, NULL);
+}
