@@ -1,5 +1,6 @@
 /// `allot size`: how large must the heap be for these traces?
 #include "report/size.h"
+#include "bound/command.h"
 #include "command.h"
 #include "report/progress.h"
 #include "subject.h"
@@ -8,6 +9,7 @@
 
 static const char help[] =
     "Usage: allot size TRACE... [--allocator NAME | --plan FILE] [OPTION...]\n"
+    "       allot size --any-order (TRACE... | LIMIT...) [-o FILE] [OPTION...]\n"
     "\n"
     "Finds the smallest heap, to 0.1%, that serves every TRACE, and a roomier one to use.\n"
     "Both are verified by replay. They hold for these traces only.\n"
@@ -17,14 +19,18 @@ static const char help[] =
     SUBJECT_TARGET_HELP                                                                  //
     "  --json            Print the result as JSON.\n"
     "  -h, --help        Print this help.\n"
-    "\n"
+    "\n" BOUND_HELP "\n"
     "Exit status: 0 if there is such a heap, 1 if none can serve the traces, 2 on an error.\n"
     "\n"
     "Example:\n"
-    "  allot size traces/freertos-gateway.trace traces/mbedtls.trace\n";
+    "  allot size traces/freertos-gateway.trace traces/mbedtls.trace\n"
+    "  allot size --any-order --peak 20K --blocks 100 --largest 1500 -o plan.h\n";
 
 static command_status advise(const char *program, const subject_options *options, subject *loaded)
 {
+    if (options->bound.is_wanted) {
+        return bound_answer(program, options, loaded);
+    }
     const size_report report = {
         .traces = loaded->traces,
         .setup = &loaded->setup,
@@ -45,7 +51,7 @@ static command_status advise(const char *program, const subject_options *options
 static command_status run(int argc, char **argv)
 {
     static const subject_command which = {
-        help, TAKES_ALLOCATOR | TAKES_MARGIN | TAKES_SEVERAL_TRACES, advise};
+        help, TAKES_ALLOCATOR | TAKES_MARGIN | TAKES_SEVERAL_TRACES | TAKES_LIMITS, advise};
     return subject_run(&which, argc, argv);
 }
 

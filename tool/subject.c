@@ -59,7 +59,7 @@ static bool settle_target(const char *program, const subject_options *options, s
 
 static bool read_traces(const char *program, char *const *paths, size_t count, subject *self)
 {
-    self->logs = calloc(count, sizeof *self->logs);
+    self->logs = calloc(count + 1, sizeof *self->logs); // There may be none.
     self->traces.each = self->logs;
     if (self->logs == NULL) {
         perror(program);

@@ -12,7 +12,7 @@ static const struct {
     const char *name;
     int has_argument;
     int letter;     ///< Only -h and -o can be typed.
-    unsigned extra; ///< The subject_extra that admits it, or 0.
+    unsigned extra; ///< Each subject_extra that admits it, or 0.
 } all_options[] = {
     {"plan", required_argument, 'p', 0},
     {"alignment", required_argument, 'l', 0},
@@ -25,8 +25,15 @@ static const struct {
     {"margin", required_argument, 'm', TAKES_MARGIN},
     {"html", required_argument, 'w', TAKES_PAGE},
     {"elf", required_argument, 'e', TAKES_PAGE},
-    {"output", required_argument, 'o', TAKES_HEADER},
+    {"output", required_argument, 'o', TAKES_HEADER | TAKES_LIMITS},
     {"extra-ram", required_argument, 'x', TAKES_HEADER},
+    {"any-order", no_argument, BOUND_ANY_ORDER, TAKES_LIMITS},
+    {"peak", required_argument, BOUND_PEAK, TAKES_LIMITS},
+    {"blocks", required_argument, BOUND_BLOCKS, TAKES_LIMITS},
+    {"smallest", required_argument, BOUND_SMALLEST, TAKES_LIMITS},
+    {"largest", required_argument, BOUND_LARGEST, TAKES_LIMITS},
+    {"request-alignment", required_argument, BOUND_ALIGNMENT, TAKES_LIMITS},
+    {"class", required_argument, BOUND_CLASS, TAKES_LIMITS},
 };
 
 enum {
@@ -99,6 +106,7 @@ static bool take_option(const char *program, int letter, subject_options *option
         later->heap_size = text;
         return true;
     case 'm':
+        options->has_margin = true;
         return command_parse_percent(program, "--margin", text, &options->margin_percent);
     case 'x':
         later->has_extra_percent = true;
@@ -115,14 +123,33 @@ static bool take_option(const char *program, int letter, subject_options *option
         options->json = true;
         return true;
     default:
-        return false;
+        return bound_options_take(program, letter, text, &options->bound);
     }
+}
+
+/// As conflict_in, for what goes with --any-order.
+static const char *conflict_with_bound(const subject_options *options)
+{
+    if (!options->bound.is_wanted) {
+        const bool has_output = options->output_path != NULL || options->prints_header;
+        return options->bound.has_limits || has_output ? "limits and -o go with --any-order" : NULL;
+    }
+    if (options->kind != &heap_kind || options->plan_path != NULL || options->address != 0) {
+        return "--any-order is for Allot's heap, at any address, and chooses its own pools: leave "
+               "out --allocator, --plan and --address";
+    }
+    return bound_options_conflict(&options->bound, options->trace_count != 0, options->has_margin);
 }
 
 /// Why the options cannot stand together, or NULL.
 static const char *conflict_in(const subject_options *options, pending later, unsigned extras)
 {
-    if (options->trace_count == 0) {
+    const char *const with_bound =
+        (extras & TAKES_LIMITS) != 0 ? conflict_with_bound(options) : NULL;
+    if (with_bound != NULL) {
+        return with_bound;
+    }
+    if (options->trace_count == 0 && !options->bound.is_wanted) {
         return "expected at least one TRACE";
     }
     if ((extras & TAKES_HEAP) != 0 && later.heap_size == NULL) {
@@ -159,7 +186,7 @@ bool subject_options_parse(int argc, char **argv, unsigned extras, subject_optio
 {
     struct option known[OPTION_COUNT + 1] = {{NULL, 0, NULL, 0}};
     for (size_t i = 0, count = 0; i < OPTION_COUNT; i++) {
-        if ((all_options[i].extra & ~extras) == 0) {
+        if (all_options[i].extra == 0 || (all_options[i].extra & extras) != 0) {
             known[count++] = (struct option){all_options[i].name, all_options[i].has_argument, NULL,
                                              all_options[i].letter};
         }
@@ -168,9 +195,10 @@ bool subject_options_parse(int argc, char **argv, unsigned extras, subject_optio
         .kind = &heap_kind,
         .margin_percent = SIZING_DEFAULT_MARGIN_PERCENT,
         .extra_percent = PLAN_DEFAULT_EXTRA_PERCENT,
+        .bound.limits.totals = LIMITS_NONE,
     };
     pending later = {NULL, false};
-    const char *const letters = (extras & TAKES_HEADER) != 0 ? "ho:" : "h";
+    const char *const letters = (extras & (TAKES_HEADER | TAKES_LIMITS)) != 0 ? "ho:" : "h";
     for (int letter = 0; (letter = getopt_long(argc, argv, letters, known, NULL)) != -1;) {
         options->help = letter == 'h';
         if (options->help || !take_option(argv[0], letter, options, &later)) {

@@ -2,6 +2,7 @@
 #ifndef ALLOT_TOOL_SUBJECT_OPTIONS_H
 #define ALLOT_TOOL_SUBJECT_OPTIONS_H
 
+#include "bound/options.h"
 #include "engine/setup.h"
 
 /// All four take --plan, --alignment, --checks, --address, --json and --help. These are the rest.
@@ -12,6 +13,7 @@ typedef enum subject_extra {
     TAKES_PAGE = 8,    ///< --html and --elf.
     TAKES_HEADER = 16, ///< -o and --extra-ram.
     TAKES_SEVERAL_TRACES = 32,
+    TAKES_LIMITS = 64, ///< --any-order and its limits, and -o.
 } subject_extra;
 
 #define SUBJECT_ALLOCATOR_HELP                                                                     \
@@ -42,11 +44,13 @@ typedef struct subject_options {
     bool has_checks;
     uint32_t checks;
     size_t heap_bytes;
+    bool has_margin;
     uint32_t margin_percent;
     uint32_t extra_percent;
     const char *elf_path;
     const char *output_path; ///< Of the page or the header.
     bool prints_header;      ///< In place of that, and of the report.
+    bound_options bound;
     bool json;
     bool help; ///< If set, the rest may not be.
 } subject_options;

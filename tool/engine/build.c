@@ -49,6 +49,8 @@ ALLOT_INLINE void *skip_copy(void *to, const void *from, size_t bytes)
 #include "engine/heap_4.h"
 #include "engine/loop.h"
 
+#include <allot/bound.h>
+
 static size_t largest_from_heap(allot_allocator heap)
 {
     return allot_heap_largest_alloc((allot_heap *)heap.self);
@@ -134,4 +136,11 @@ static opened_allocator open_any(const allocator_setup *setup, engine_memory mem
     return open_heap(memory);
 }
 
-EXPORTED const engine_build THIS_BUILD = {open_any, allot_slab_bytes, ALLOT_LIST_HEAP_STATE_BYTES};
+static uint64_t heap_bound(heap_limits limits)
+{
+    return ALLOT_HEAP_ALIGNED_BOUND(limits.peak_bytes, limits.blocks, limits.smallest,
+                                    limits.largest, limits.alignment);
+}
+
+EXPORTED const engine_build THIS_BUILD = {open_any, allot_slab_bytes, ALLOT_LIST_HEAP_STATE_BYTES,
+                                          heap_bound, ALLOT_HEAP_MIN_BYTES};

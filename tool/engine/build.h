@@ -49,6 +49,8 @@ typedef struct engine_build {
     opened_allocator (*open)(const allocator_setup *setup, engine_memory memory);
     size_t (*pool_bytes)(const allot_slab_row *rows, size_t row_count); ///< allot_slab_bytes.
     size_t list_state_bytes;
+    uint64_t (*heap_bound)(heap_limits limits);
+    size_t least_heap_bytes;
 } engine_build;
 
 #define ENGINE_MAX_ALIGNMENT 64U

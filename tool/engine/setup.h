@@ -57,6 +57,15 @@ typedef struct pool_table {
     size_t count;
 } pool_table;
 
+/// The arguments of ALLOT_HEAP_ALIGNED_BOUND.
+typedef struct heap_limits {
+    uint64_t peak_bytes;
+    uint64_t blocks;
+    uint64_t smallest;
+    uint64_t largest;
+    uint64_t alignment;
+} heap_limits;
+
 typedef struct allocator_setup {
     const allocator_kind *kind;
     engine_target target;

@@ -22,4 +22,13 @@ bool report_plan_json(FILE *out, const plan_report *report);
 /// An output_writer, for a plan_report.
 bool report_plan_header(FILE *out, const void *content);
 
+// The parts of a header that `allot size --any-order` shares.
+
+/// A line of comment for each trace.
+void report_plan_names(FILE *out, trace_group traces);
+
+/// All that follows the opening comment.
+void report_plan_macros(FILE *out, const allocator_setup *setup, size_t heap_bytes,
+                        const char *heap_comment);
+
 #endif

@@ -15,6 +15,15 @@ static void print_name(FILE *out, const char *name)
     fputc('"', out);
 }
 
+void report_plan_names(FILE *out, trace_group traces)
+{
+    for (size_t i = 0; i < traces.count; i++) {
+        fputs("//     ", out);
+        print_name(out, traces.each[i].name);
+        fputc('\n', out);
+    }
+}
+
 static void print_preamble(FILE *out, const size_report *size)
 {
     fprintf(out,
@@ -22,35 +31,38 @@ static void print_preamble(FILE *out, const size_report *size)
             "with\n// ALLOT_ALIGNMENT=%" PRIu32 " and ALLOT_CHECKS=%" PRIu32
             ", and hold for these traces only:\n//\n",
             size->setup->target.alignment, size->setup->target.checks);
-    for (size_t i = 0; i < size->traces.count; i++) {
-        fputs("//     ", out);
-        print_name(out, size->traces.each[i].name);
-        fputc('\n', out);
+    report_plan_names(out, size->traces);
+    fputs("//\n// After an edit, `allot size --plan` sizes the heap.\n", out);
+}
+
+void report_plan_macros(FILE *out, const allocator_setup *setup, size_t heap_bytes,
+                        const char *heap_comment)
+{
+    const pool_table *const pools = setup->pools;
+    fprintf(out,
+            "// For malloc or FreeRTOS, name this file in ALLOT_PLAN_HEADER. For a slab of your "
+            "own, use\n// ALLOT_SLAB_DEFINE(pools, ALLOT_PLAN_TABLE).\n"
+            "#ifndef ALLOT_PLAN_H\n#define ALLOT_PLAN_H\n\n"
+            "// ROW(bytes, count) has slots for the sizes above the row before, up to `bytes`. A "
+            "count of 0\n// leaves them to the heap. The pools take %s.\n"
+            "#define ALLOT_PLAN_TABLE(ROW)",
+            counted(allocator_pool_bytes(setup), "byte").text);
+    for (size_t i = 0; i < pools->count; i++) {
+        fprintf(out, " \\\n    ROW(%" PRIu32 ", %" PRIu32 ")", pools->rows[i].bytes,
+                pools->rows[i].count);
     }
-    fputs("//\n// For malloc or FreeRTOS, name this file in ALLOT_PLAN_HEADER. For a slab of your "
-          "own, use\n// ALLOT_SLAB_DEFINE(pools, ALLOT_PLAN_TABLE). After an edit, `allot size "
-          "--plan` sizes the heap.\n",
-          out);
+    fprintf(out, "\n\n// %s\n#define ALLOT_PLAN_HEAP_BYTES %zu\n\n#endif\n", heap_comment,
+            heap_bytes);
 }
 
 bool report_plan_header(FILE *out, const void *content)
 {
     const size_report *const size = &((const plan_report *)content)->size;
-    const pool_table *const pools = size->setup->pools;
+    char comment[128];
+    snprintf(comment, sizeof comment,
+             "The heap beside them, with a margin. The smallest that serves has %s.",
+             counted(size->advice.smallest.heap_bytes, "byte").text);
     print_preamble(out, size);
-    fprintf(out,
-            "#ifndef ALLOT_PLAN_H\n#define ALLOT_PLAN_H\n\n"
-            "// ROW(bytes, count) has slots for the sizes above the row before, up to `bytes`. A "
-            "count of 0\n// leaves them to the heap. The pools take %s.\n"
-            "#define ALLOT_PLAN_TABLE(ROW)",
-            counted(allocator_pool_bytes(size->setup), "byte").text);
-    for (size_t i = 0; i < pools->count; i++) {
-        fprintf(out, " \\\n    ROW(%" PRIu32 ", %" PRIu32 ")", pools->rows[i].bytes,
-                pools->rows[i].count);
-    }
-    fprintf(out,
-            "\n\n// The heap beside them, with a margin. The smallest that serves has %s.\n"
-            "#define ALLOT_PLAN_HEAP_BYTES %zu\n\n#endif\n",
-            counted(size->advice.smallest.heap_bytes, "byte").text, size->advice.recommended_bytes);
+    report_plan_macros(out, size->setup, size->advice.recommended_bytes, comment);
     return true;
 }
