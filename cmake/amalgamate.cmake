@@ -74,6 +74,9 @@ amalgamate(allot.c "#include \"allot.h\"\n\n${exclusion}" ${library})
 
 set(using_header "#include \"allot.h\"\n")
 amalgamate(allot_freertos.h "${using_header}" "adapters/freertos/allot_freertos.h")
+foreach(kernel IN ITEMS freertos posix)
+    amalgamate(allot_store_${kernel}.h "${using_header}" "adapters/store/allot_store_${kernel}.h")
+endforeach()
 amalgamate(allot.hpp "${using_header}" "adapters/cxx/*.hpp")
 amalgamate(allot_new.cpp "${using_header}" "adapters/cxx/*.cpp")
 

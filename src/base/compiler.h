@@ -187,6 +187,22 @@ ALLOT_INLINE void prefetch_for_writing(const void *address)
 #endif
 }
 
+#if !ALLOT_PLAIN_C && (defined(__x86_64__) || defined(__i386__) || defined(__aarch64__))
+#define ALLOT_PREFETCHES 1
+#else
+#define ALLOT_PREFETCHES 0
+#endif
+
+/// Starts to bring `address`, which need not be valid, into the cache.
+ALLOT_INLINE void prefetch(const void *address)
+{
+#if ALLOT_PREFETCHES
+    __builtin_prefetch(address);
+#else
+    (void)address;
+#endif
+}
+
 /// Sets `*difference` to a - b, wrapped, and returns whether it did wrap.
 ALLOT_INLINE bool subtraction_wraps(uint32_t a, uint32_t b, uint32_t *difference)
 {

@@ -1,7 +1,7 @@
 # The library, built for each target whose placement differs: see build.c.
 
 set(sources ${ALLOT_SOURCES})
-list(FILTER sources EXCLUDE REGEX "/src/(collector|counted)/[^/]+$") # No trace is replayed on these.
+list(FILTER sources EXCLUDE REGEX "/src/(collector|counted|store)/[^/]+$") # No trace runs on these.
 list(TRANSFORM sources REPLACE ".+" "#include \"\\0\" // NOLINT(bugprone-suspicious-include)\n"
     OUTPUT_VARIABLE includes)
 list(JOIN includes "" includes)

@@ -1,0 +1,123 @@
+/// Many readers or one writer.
+///
+/// With mutexes, everyone passes through the first, the door. A reader takes one of the others, a
+/// seat, and lets go of the door. A writer keeps the door, and waits at each seat until it is
+/// empty. So whoever waits does so on a mutex whose holder is the one in the way, and inherits
+/// priority.
+#include "store/txn.h"
+
+enum {
+    STORE_DOOR = 0
+};
+
+ALLOT_FUNCTION bool allot_store_share(allot_store *store, allot_mutexes *mutexes)
+{
+    if (store == NULL || mutexes == NULL || mutexes->readers - 1U >= ALLOT_STORE_MAX_READERS) {
+        return false;
+    }
+    store->mutexes = mutexes;
+    return true;
+}
+
+ALLOT_FUNCTION void allot_store_withdraw(allot_store *store)
+{
+    const allot_lock_key key = allot_lock_enter(&store->lock);
+    store->is_claimed = false;
+    allot_lock_leave(&store->lock, key);
+}
+
+ALLOT_STEP allot_store_status store_await(const allot_txn *txn, uint32_t mutex)
+{
+    allot_mutexes *const mutexes = txn->store->mutexes;
+    const allot_wait wait = txn->deadline.clock == NULL ? ALLOT_WAIT_FOREVER : ALLOT_WAIT_BRIEFLY;
+    allot_store_status status = ALLOT_STORE_OK;
+    do {
+        status = mutexes->take(mutexes, mutex, wait);
+    } while (status == ALLOT_STORE_LATE && !store_is_late(txn));
+    return status;
+}
+
+ALLOT_STEP allot_store_status store_empty_seats(const allot_txn *txn)
+{
+    allot_store *const store = txn->store;
+    for (; store->readers != 0; store->readers &= store->readers - 1U) {
+        const uint32_t seat = trailing_zeros(store->readers) + 1U;
+        const allot_store_status status = store_await(txn, seat);
+        if (status != ALLOT_STORE_OK) {
+            return status;
+        }
+        store->mutexes->give(store->mutexes, seat);
+    }
+    return ALLOT_STORE_OK;
+}
+
+ALLOT_STEP allot_store_status store_take_seat(allot_txn *txn)
+{
+    allot_store *const store = txn->store;
+    allot_mutexes *const mutexes = store->mutexes;
+    allot_store_status status = ALLOT_STORE_LATE;
+    uint32_t seat = 0;
+    while (status == ALLOT_STORE_LATE && seat < mutexes->readers) {
+        status = mutexes->take(mutexes, ++seat, ALLOT_WAIT_NEVER);
+    }
+    if (status == ALLOT_STORE_LATE) {
+        seat = store->next_seat < mutexes->readers ? store->next_seat + 1U : 1U;
+        store->next_seat = seat;
+        status = store_await(txn, seat);
+    }
+    store->readers |= 1U << ((seat - 1U) % ALLOT_STORE_MAX_READERS);
+    txn->mutex = (uint8_t)seat;
+    return status;
+}
+
+ALLOT_APART allot_store_status store_enter_waiting(allot_txn *txn)
+{
+    allot_store_status status = store_await(txn, STORE_DOOR);
+    if (status != ALLOT_STORE_OK) {
+        return status;
+    }
+    txn->number = ++txn->store->transactions;
+    txn->mutex = STORE_DOOR;
+    status = txn->writes ? store_empty_seats(txn) : store_take_seat(txn);
+    if (status != ALLOT_STORE_OK || !txn->writes) {
+        txn->store->mutexes->give(txn->store->mutexes, STORE_DOOR);
+    }
+    return status;
+}
+
+ALLOT_FUNCTION allot_store_status allot_store_enter(allot_txn *txn)
+{
+    allot_store *const store = txn->store;
+    if (store->mutexes != NULL) {
+        return store_enter_waiting(txn);
+    }
+    const allot_lock_key key = allot_lock_enter(&store->lock);
+    const bool is_free =
+        !store->has_writer && (txn->writes ? store->readers == 0 : !store->is_claimed);
+    if (txn->writes) {
+        // A writer that another writer keeps out has no quarrel with readers.
+        store->is_claimed = store->readers != 0;
+        store->has_writer = store->has_writer || is_free;
+    } else {
+        store->readers += is_free ? 1U : 0U;
+    }
+    txn->number = ++store->transactions;
+    allot_lock_leave(&store->lock, key);
+    return is_free ? ALLOT_STORE_OK : ALLOT_STORE_BUSY;
+}
+
+ALLOT_FUNCTION void allot_store_leave(const allot_txn *txn)
+{
+    allot_store *const store = txn->store;
+    if (store->mutexes != NULL) {
+        store->mutexes->give(store->mutexes, txn->mutex);
+        return;
+    }
+    const allot_lock_key key = allot_lock_enter(&store->lock);
+    if (txn->writes) {
+        store->has_writer = false;
+    } else {
+        store->readers--;
+    }
+    allot_lock_leave(&store->lock, key);
+}

@@ -1,0 +1,137 @@
+#include "store/key.h"
+
+#define STORE_TOP_BIT ((uint64_t)1 << 63)
+
+/// For a float's bits at the top of 64. Both zeros are one key, and every NaN is the last.
+ALLOT_INLINE uint64_t store_order_float(uint64_t bits, uint64_t infinity)
+{
+    const uint64_t magnitude = bits & ~STORE_TOP_BIT;
+    if (magnitude > infinity) {
+        return UINT64_MAX;
+    }
+    return bits == magnitude ? STORE_TOP_BIT + magnitude : STORE_TOP_BIT - magnitude;
+}
+
+ALLOT_STEP uint32_t *store_put_content(const allot_field *field, const uint8_t *value,
+                                       uint32_t *key)
+{
+    const uint8_t *content = NULL;
+    const uint32_t length = allot_store_content(field, value, &content);
+    for (uint32_t start = 0; start < field->limit; start += 4U) {
+        uint32_t word = 0;
+        for (uint32_t i = start; i < start + 4U; i++) {
+            word = word << 8 | (i < length ? content[i] : 0U);
+        }
+        *key++ = word;
+    }
+    if (field->kind == ALLOT_FIELD_BYTES) {
+        *key++ = length; // It may end in zeros.
+    }
+    return key;
+}
+
+/// Returns the end of the words written.
+ALLOT_APART uint32_t *store_put_value(const allot_field *field, const uint8_t *value, uint32_t *key)
+{
+    if (store_has_content(field->kind)) {
+        return store_put_content(field, value, key);
+    }
+    uint64_t bits = 0;
+    if (field->kind == ALLOT_FIELD_REFERENCE) {
+        const allot_handle handle = store_handle_at(value);
+        *key++ = handle.slot;
+        bits = handle.serial;
+    } else {
+        bits = allot_store_number(field, value);
+    }
+    const bool is_wide = field->bytes >= 8;
+    bits = is_wide ? bits : bits << 32;
+    if (field->kind == ALLOT_FIELD_SIGNED) {
+        bits ^= STORE_TOP_BIT;
+    } else if (field->kind == ALLOT_FIELD_FLOAT || field->kind == ALLOT_FIELD_DOUBLE) {
+        bits = store_order_float(bits, (uint64_t)(is_wide ? 0x7FF00000U : 0x7F800000U) << 32);
+    }
+    *key++ = (uint32_t)(bits >> 32);
+    if (is_wide) {
+        *key++ = (uint32_t)bits;
+    }
+    return key;
+}
+
+ALLOT_FUNCTION void allot_store_key_of(const store_probe *probe, const uint8_t *data,
+                                       const store_patch *patch, uint32_t *key)
+{
+    for (uint32_t part = 0; part < probe->index->field_count; part++) {
+        const allot_field *const field = store_key_field(probe, part);
+        key = store_put_value(field, store_value_of(field, data, patch), key);
+    }
+}
+
+ALLOT_FUNCTION allot_store_status allot_store_key_from(const allot_store *store, store_probe *probe,
+                                                       allot_key values)
+{
+    uint32_t *key = probe->key;
+    for (uint32_t part = 0; part < probe->index->field_count; part++) {
+        const allot_field *const field = store_key_field(probe, part);
+        const uint8_t *content = NULL;
+        if (values[part] == NULL ||
+            (store_has_content(field->kind) &&
+             allot_store_content(field, values[part], &content) > field->limit)) {
+            return ALLOT_STORE_BAD_VALUE;
+        }
+        if (field->kind == ALLOT_FIELD_REFERENCE) {
+            const allot_table *const target = store_handle_at(values[part]).table;
+            if (target != NULL && target != &store->tables[field->limit]) {
+                return ALLOT_STORE_STALE;
+            }
+        }
+        key = store_put_value(field, values[part], key);
+    }
+    return ALLOT_STORE_OK;
+}
+
+ALLOT_FUNCTION int allot_store_compare(const store_probe *probe, const uint8_t *data)
+{
+    const uint32_t *wanted = probe->key;
+    for (uint32_t part = 0; part < probe->index->field_count; part++) {
+        const allot_field *const field = store_key_field(probe, part);
+        uint32_t words[ALLOT_STORE_MAX_KEY_WORDS];
+        const uint32_t *const end = store_put_value(field, data + field->offset, words);
+        for (const uint32_t *word = words; word < end; word++, wanted++) {
+            if (*word != *wanted) {
+                return *word < *wanted ? -1 : 1;
+            }
+        }
+    }
+    return 0;
+}
+
+/// A 64-bit number in 31 bits, as a float would hold it: its length, then its leading bits.
+ALLOT_STEP uint32_t store_squeeze(uint32_t high, uint32_t low)
+{
+    if (high == 0) {
+        const uint32_t excess = low >> 25 == 0 ? 0U : 7U - leading_zeros(low);
+        return (excess << 25) + (low >> excess);
+    }
+    const uint32_t zeros = leading_zeros(high);
+    const uint32_t leading = high << zeros | low >> 1 >> (31U - zeros);
+    return ((39U - zeros) << 25) + (leading >> 7);
+}
+
+ALLOT_FUNCTION uint32_t allot_store_prefix(const store_probe *probe)
+{
+    const uint32_t *const key = probe->key;
+    const allot_field *const field = store_key_field(probe, 0);
+    if (probe->index->is_hash && probe->index->key_words > 1) {
+        return store_hash(probe);
+    }
+    if (field->kind > ALLOT_FIELD_SIGNED || field->bytes != 8) {
+        return key[0];
+    }
+    // The high word alone would be the same for most counters and times.
+    if (field->kind == ALLOT_FIELD_UNSIGNED) {
+        return store_squeeze(key[0], key[1]);
+    }
+    const uint32_t flip = key[0] >> 31 == 0 ? UINT32_MAX : 0U;
+    return (0x80000000U | store_squeeze((key[0] ^ flip) & 0x7FFFFFFFU, key[1] ^ flip)) ^ flip;
+}

@@ -1,0 +1,70 @@
+/// What saving and loading share. docs/snapshot-format.md has the format.
+#ifndef ALLOT_STORE_SNAPSHOT_H
+#define ALLOT_STORE_SNAPSHOT_H
+
+#include "store/value.h"
+
+#define STORE_SIGNATURE_LOW STAMP_MAGIC('A', 'l', 'l', 'o')
+#define STORE_SIGNATURE_HIGH STAMP_MAGIC('t', 'S', 'n', 'p')
+#define STORE_FORMAT 1U
+#define STORE_PAYLOAD_BYTES (ALLOT_SNAPSHOT_BLOCK_BYTES - 4U)
+
+enum {
+    STORE_REFERS_TO_NOTHING = 0,
+    STORE_REFERS_TO_OBJECT = 1,
+    STORE_REFERS_TO_DELETED = 2,
+};
+
+/// The first failure stays in `status`, and makes all later calls on the stream do nothing.
+typedef struct store_stream {
+    allot_store_status status;
+    uint32_t at;
+    uint32_t crc;
+    bool has_ended;
+    const allot_txn *txn;
+    void *context;
+    allot_snapshot_writer *write;
+    allot_snapshot_reader *read;
+    uint8_t block[ALLOT_SNAPSHOT_BLOCK_BYTES];
+} store_stream;
+
+/// Extends the stream's CRC-32 over the block's payload.
+ALLOT_STEP void store_sum_block(store_stream *stream)
+{
+    static const uint32_t nibbles[16] = {
+        0x00000000, 0x1DB71064, 0x3B6E20C8, 0x26D930AC, 0x76DC4190, 0x6B6B51F4,
+        0x4DB26158, 0x5005713C, 0xEDB88320, 0xF00F9344, 0xD6D6A3E8, 0xCB61B38C,
+        0x9B64C2B0, 0x86D3D2D4, 0xA00AE278, 0xBDBDF21C,
+    };
+    uint32_t crc = ~stream->crc;
+    for (uint32_t i = 0; i < STORE_PAYLOAD_BYTES; i++) {
+        crc ^= stream->block[i];
+        crc = crc >> 4 ^ nibbles[crc & 15U];
+        crc = crc >> 4 ^ nibbles[crc & 15U];
+    }
+    stream->crc = ~crc;
+}
+
+ALLOT_STEP void store_fail(store_stream *stream, allot_store_status status)
+{
+    if (stream->status == ALLOT_STORE_OK) {
+        stream->status = status;
+    }
+}
+
+ALLOT_INLINE bool store_flows(const store_stream *stream)
+{
+    return stream->status == ALLOT_STORE_OK;
+}
+
+/// The stream's result, once a transaction that it found late has been ended.
+ALLOT_STEP allot_store_status store_conclude(const store_stream *stream, allot_txn *txn)
+{
+    if (stream->status == ALLOT_STORE_LATE) {
+        allot_txn_rollback(txn);
+        txn->was_late = true;
+    }
+    return stream->status;
+}
+
+#endif

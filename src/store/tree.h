@@ -1,0 +1,41 @@
+/// A B+tree of slots, in order of key and then slot. Nodes hold only each key's prefix, and read
+/// the record where two are equal. Every node but the root is at least half full.
+#ifndef ALLOT_STORE_TREE_H
+#define ALLOT_STORE_TREE_H
+
+#include "store/key.h"
+
+/// From the leaf, at 0, up to the root.
+typedef struct store_path {
+    store_node *nodes[STORE_MAX_HEIGHT];
+    /// The entry followed. In the leaf, how many lie before the probe.
+    uint32_t places[STORE_MAX_HEIGHT];
+} store_path;
+
+ALLOT_FUNCTION uint32_t allot_store_new_node(allot_table *table);
+
+/// How many of the entries of `node`, which is at `level`, lie before the probe.
+ALLOT_FUNCTION uint32_t allot_store_rank(const store_probe *probe, uint32_t prefix,
+                                         const store_node *node, uint32_t level);
+
+/// Returns the leaf's number.
+ALLOT_FUNCTION uint32_t allot_store_descend(const store_probe *probe, store_path *path);
+
+/// The first slot with the probe's key, or STORE_NONE.
+ALLOT_FUNCTION uint32_t allot_store_tree_find(store_probe *probe);
+
+/// The probe has the key of the record in `slot`.
+ALLOT_FUNCTION void allot_store_tree_insert(store_probe *probe, uint32_t slot);
+ALLOT_FUNCTION void allot_store_tree_remove(store_probe *probe, uint32_t slot);
+
+ALLOT_INLINE void store_prefetch_node(const store_node *node)
+{
+    const uint8_t *const start = (const uint8_t *)node;
+    prefetch(start);
+    prefetch(start + 64);
+    prefetch(start + 128);
+    prefetch(start + 192);
+    prefetch(start + 256);
+}
+
+#endif

@@ -1,0 +1,74 @@
+#include "store/txn.h"
+
+ALLOT_FUNCTION allot_store_status allot_txn_begin(allot_txn *txn, allot_store *store,
+                                                  allot_txn_mode mode,
+                                                  const allot_deadline *deadline)
+{
+    if (txn == NULL) {
+        return ALLOT_STORE_NO_TXN;
+    }
+    txn->self = NULL;
+    txn->quick = NULL;
+    txn->store = store;
+    txn->deadline = deadline == NULL ? (allot_deadline){0} : *deadline;
+    txn->writes = mode == ALLOT_TXN_WRITE;
+    txn->was_late = false;
+    if (store == NULL || (deadline != NULL && deadline->clock == NULL)) {
+        return ALLOT_STORE_BAD_VALUE;
+    }
+    txn->began_at = deadline == NULL ? 0U : deadline->clock();
+    const allot_store_status status = allot_store_enter(txn);
+    if (status == ALLOT_STORE_OK) {
+        txn->self = txn;
+        txn->quick = deadline == NULL ? txn : NULL;
+    }
+    return status;
+}
+
+ALLOT_STEP void store_close(allot_txn *txn)
+{
+    txn->self = NULL;
+    txn->quick = NULL;
+    allot_store_leave(txn);
+}
+
+ALLOT_FUNCTION void allot_txn_rollback(allot_txn *txn)
+{
+    if (txn == NULL || txn->self != txn) {
+        return;
+    }
+    if (txn->writes) {
+        allot_store_undo(txn->store);
+    }
+    store_close(txn);
+}
+
+ALLOT_FUNCTION allot_store_status allot_txn_commit(allot_txn *txn)
+{
+    const allot_store_status status = store_admit(txn, NULL, ALLOT_TXN_READ);
+    if (status != ALLOT_STORE_OK) {
+        return status;
+    }
+    if (txn->writes) {
+        allot_store_keep(txn->store);
+    }
+    store_close(txn);
+    return ALLOT_STORE_OK;
+}
+
+ALLOT_FUNCTION allot_store_status allot_store_admit(allot_txn *txn, const allot_class *type,
+                                                    allot_txn_mode mode)
+{
+    if (txn == NULL || txn->self != txn) {
+        return txn != NULL && txn->was_late ? ALLOT_STORE_LATE : ALLOT_STORE_NO_TXN;
+    }
+    if (store_is_late(txn)) {
+        allot_txn_rollback(txn);
+        txn->was_late = true;
+        return ALLOT_STORE_LATE;
+    }
+    if (type != NULL && type->schema != txn->store->schema) {
+        return ALLOT_STORE_WRONG_STORE;
+    }
+    return mode == ALLOT_TXN_WRITE && !txn->writes ? ALLOT_STORE_READ_ONLY : ALLOT_STORE_OK;
+}

@@ -1,0 +1,69 @@
+/// Fields' values, which may lie at any alignment.
+#ifndef ALLOT_STORE_VALUE_H
+#define ALLOT_STORE_VALUE_H
+
+#include "store/layout.h"
+
+/// New contents for the fields that start within `bytes` of `offset`.
+typedef struct store_patch {
+    const uint8_t *value;
+    size_t offset;
+    size_t bytes;
+} store_patch;
+
+/// The bits of a number, extended by its sign if it is a signed integer.
+ALLOT_FUNCTION uint64_t allot_store_number(const allot_field *field, const uint8_t *value);
+
+/// The length of a string or byte string, whose start is put in `*content`. More than the field's
+/// limit if it is too long.
+ALLOT_FUNCTION uint32_t allot_store_content(const allot_field *field, const uint8_t *value,
+                                            const uint8_t **content);
+
+/// NULL if the enum has no such value.
+ALLOT_FUNCTION const allot_enumerator *allot_store_enumerator(const allot_field *field,
+                                                              const uint8_t *value);
+
+/// Whether `patch` may be stored. A reference may stay as it is in `former`, unless that is NULL.
+ALLOT_FUNCTION allot_store_status allot_store_vet(const allot_store *store, const allot_class *type,
+                                                  const store_patch *patch, const uint8_t *former);
+
+ALLOT_INLINE bool store_patches(const store_patch *patch, const allot_field *field)
+{
+    return field->offset - patch->offset < patch->bytes;
+}
+
+ALLOT_INLINE bool store_has_content(uint32_t kind)
+{
+    return kind == ALLOT_FIELD_STRING || kind == ALLOT_FIELD_BYTES;
+}
+
+ALLOT_INLINE uint32_t store_word_at(const void *value)
+{
+    uint32_t word = 0;
+    ALLOT_MEMCPY(&word, value, sizeof word);
+    return word;
+}
+
+ALLOT_INLINE allot_handle store_handle_at(const void *value)
+{
+    allot_handle handle;
+    ALLOT_MEMCPY(&handle, value, sizeof handle);
+    return handle;
+}
+
+/// Most values are a few words, for which a call of memcpy would cost more than the copy.
+ALLOT_INLINE void store_copy(void *to, const void *from, size_t bytes)
+{
+    uint8_t *const target = to;
+    const uint8_t *const source = from;
+    if (!ALLOT_FOR_SIZE && bytes == 4) {
+        ALLOT_MEMCPY(target, source, 4);
+    } else if (!ALLOT_FOR_SIZE && bytes - 8U <= 8U) {
+        ALLOT_MEMCPY(target, source, 8);
+        ALLOT_MEMCPY(target + bytes - 8U, source + bytes - 8U, 8);
+    } else {
+        ALLOT_MEMCPY(target, source, bytes);
+    }
+}
+
+#endif
