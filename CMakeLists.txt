@@ -29,6 +29,7 @@ endif()
 
 include(cmake/library.cmake)
 include(cmake/dist.cmake)
+include(cmake/schema.cmake)
 
 allot_add_library(allot)
 add_library(allot::allot ALIAS allot)

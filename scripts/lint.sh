@@ -15,7 +15,7 @@ build_source() {
         -DCMAKE_BUILD_TYPE=RelWithDebInfo -DALLOT_WERROR=ON -DALLOT_BUILD_TESTS=ON \
         -DALLOT_TEST_VARIANTS=locked "$@" >/dev/null
     cmake --build "$scratch/$compiler" -j "$jobs" \
-        --target allot allot_dist allot_tool system_sources freertos_sources preload_sources
+        --target allot allot_dist allot_tool allot_schemas system_sources freertos_sources preload_sources
 }
 
 echo "lint: clang-format, shellcheck"

@@ -6,6 +6,7 @@ pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 add_subdirectory(dump)
 add_subdirectory(elf)
 add_subdirectory(engine)
+add_subdirectory(schema)
 add_subdirectory(trace)
 add_subdirectory(html)
 
@@ -54,3 +55,6 @@ target_sources(allot_tool PRIVATE record.c record/process.c record/program.c rec
     report/record_json.c report/record_text.c)
 target_link_libraries(allot_tool PRIVATE PkgConfig::libelf)
 add_subdirectory(../adapters/record record)
+
+target_sources(allot_tool PRIVATE schema.c)
+target_link_libraries(allot_tool PRIVATE allot_schema)

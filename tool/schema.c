@@ -1,0 +1,211 @@
+/// `allot schema`: a store's typed C API, from its schema.
+#include "command.h"
+#include "output_file.h"
+#include "report/json.h"
+#include "schema/compile.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char help[] =
+    "Usage: allot schema NAME.schema [-o DIR] [OPTION...]\n"
+    "\n"
+    "Writes NAME.h and NAME.c: the typed API of an object store. Without -o, only checks\n"
+    "the schema. docs/schema.md describes the language.\n"
+    "\n"
+    "  -o, --output DIR  Where to write. It is made if it does not exist.\n"
+    "  --dist            Include \"allot.h\", from `make dist`, and not <allot/store.h>.\n"
+    "  --json            Print the result as JSON.\n"
+    "  -h, --help        Print this help.\n"
+    "\n"
+    "Exit status: 0 if the schema is sound, 2 on an error.\n"
+    "\n"
+    "Example:\n"
+    "  allot schema examples/sensor_log/sensors.schema -o build/generated\n";
+
+typedef struct schema_options {
+    const char *directory;
+    const char *library_header;
+    bool json;
+    bool help;
+} schema_options;
+
+enum {
+    FILE_COUNT = 2
+};
+
+typedef struct file_names {
+    char each[FILE_COUNT][PATH_MAX];
+} file_names;
+
+/// On a usage error, says what is wrong and returns false.
+static bool parse_options(int argc, char **argv, schema_options *options)
+{
+    static const struct option known[] = {
+        {"output", required_argument, NULL, 'o'},
+        {"dist", no_argument, NULL, 'd'},
+        {"json", no_argument, NULL, 'j'},
+        {"help", no_argument, NULL, 'h'},
+        {NULL, 0, NULL, 0},
+    };
+    for (int option = 0; (option = getopt_long(argc, argv, "o:h", known, NULL)) != -1;) {
+        options->help = option == 'h';
+        if (option == 'h' || option == '?') {
+            return options->help;
+        }
+        options->json = options->json || option == 'j';
+        options->directory = option == 'o' ? optarg : options->directory;
+        options->library_header = option == 'd' ? "\"allot.h\"" : options->library_header;
+    }
+    if (argc - optind != 1) {
+        fprintf(stderr, "%s: name one schema\n", argv[0]);
+    }
+    return argc - optind == 1;
+}
+
+/// `text` has room for SCHEMA_MAX_SOURCE_BYTES and one more.
+static bool read_source(const char *program, char *text, schema_source *source)
+{
+    FILE *const in = fopen(source->path, "rb");
+    source->bytes = in == NULL ? 0 : fread(text, 1, SCHEMA_MAX_SOURCE_BYTES + 1, in);
+    const int cause = in == NULL || ferror(in) ? errno : 0;
+    if (in != NULL) {
+        fclose(in);
+    }
+    if (cause != 0 || source->bytes > SCHEMA_MAX_SOURCE_BYTES) {
+        fprintf(stderr, "%s: cannot read %s: %s\n", program, source->path,
+                cause != 0 ? strerror(cause) : "a schema has at most 1 MiB");
+        return false;
+    }
+    return true;
+}
+
+static bool write_text(FILE *out, const void *text)
+{
+    fputs(text, out);
+    return true;
+}
+
+/// Makes the directories above `path`, and sees that no other kind of file is in its place.
+static bool prepare_path(const char *program, char *path)
+{
+    int cause = 0;
+    for (char *slash = path; cause == 0 && (slash = strchr(slash + 1, '/')) != NULL;) {
+        *slash = '\0';
+        cause = mkdir(path, 0777) == 0 || errno == EEXIST ? 0 : errno;
+        *slash = '/';
+    }
+    struct stat status;
+    if (cause != 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode))) {
+        fprintf(stderr, "%s: cannot write %s: %s\n", program, path,
+                cause != 0 ? strerror(cause) : "it is not an ordinary file");
+        return false;
+    }
+    return true;
+}
+
+/// The two files must match, so both are written in full before either takes its place.
+static bool write_files(const char *program, const char *input, const schema_output *output,
+                        file_names *paths)
+{
+    const char *const texts[FILE_COUNT] = {output->header, output->tables};
+    char drafts[FILE_COUNT][PATH_MAX + sizeof ".4294967295"];
+    size_t written = 0;
+    for (; written < FILE_COUNT; written++) {
+        char *const path = paths->each[written];
+        snprintf(drafts[written], sizeof drafts[0], "%s.%u", path, (unsigned)getpid());
+        if (!output_file_spares(program, path, input) || !prepare_path(program, path) ||
+            !output_file_write(program, drafts[written], write_text, texts[written])) {
+            break;
+        }
+    }
+    bool is_good = written == FILE_COUNT;
+    for (size_t i = 0; i < written; i++) {
+        if (is_good && rename(drafts[i], paths->each[i]) != 0) {
+            fprintf(stderr, "%s: cannot write %s: %s\n", program, paths->each[i], strerror(errno));
+            is_good = false;
+        }
+        if (!is_good) {
+            remove(drafts[i]);
+        }
+    }
+    return is_good;
+}
+
+static bool report_json(const schema_model *model, const file_names *paths)
+{
+    const bool has_files = paths->each[0][0] != '\0';
+    json_t *const root =
+        json_pack("{s:o?, s:o?, s:[]}", "header", has_files ? json_string(paths->each[0]) : NULL,
+                  "source", has_files ? json_string(paths->each[1]) : NULL, "classes");
+    bool is_complete = true;
+    for (const schema_type *type = model->types; type < model->types + model->class_count; type++) {
+        is_complete = is_complete &&
+                      append(root, "classes",
+                             json_pack("{s:s, s:i, s:i}", "name", type->name, "fields",
+                                       (int)type->member_count, "indexes", (int)type->index_count));
+    }
+    return write_json(stdout, if_complete(root, is_complete));
+}
+
+static command_status deliver(const char *program, const char *input, const schema_options *options,
+                              const schema_output *output)
+{
+    file_names paths = {0};
+    for (size_t i = 0; options->directory != NULL && i < FILE_COUNT; i++) {
+        if (options->directory[0] == '\0' ||
+            snprintf(paths.each[i], PATH_MAX, "%s/%s.%c", options->directory, output->stem,
+                     "hc"[i]) >= PATH_MAX) {
+            fprintf(stderr, "%s: the name after -o is empty or too long\n", program);
+            return COMMAND_ERROR;
+        }
+    }
+    if (options->directory != NULL && !write_files(program, input, output, &paths)) {
+        return COMMAND_ERROR;
+    }
+    if (options->json) {
+        return report_json(output->model, &paths) ? COMMAND_YES : command_lack_memory(program);
+    }
+    if (options->directory == NULL) {
+        printf("%s is sound. Add -o DIR to write its C API.\n", input);
+    } else {
+        printf("Wrote %s and %s\n", paths.each[0], paths.each[1]);
+    }
+    return COMMAND_YES;
+}
+
+static command_status run(int argc, char **argv)
+{
+    schema_options options = {.library_header = "<allot/store.h>"};
+    if (!parse_options(argc, argv, &options)) {
+        return command_point_to_help(argv[0]);
+    }
+    if (options.help) {
+        fputs(help, stdout);
+        return COMMAND_YES;
+    }
+    char *const text = calloc(SCHEMA_MAX_SOURCE_BYTES + 1, 1);
+    if (text == NULL) {
+        return command_lack_memory(argv[0]);
+    }
+    schema_source source = {.path = argv[optind], .text = text, .errors = stderr};
+    schema_output output = {0};
+    const command_status status = read_source(argv[0], text, &source) &&
+                                          schema_compile(&source, options.library_header, &output)
+                                      ? deliver(argv[0], source.path, &options, &output)
+                                      : COMMAND_ERROR;
+    schema_release(&output);
+    free(text);
+    return status;
+}
+
+const command schema_command = {
+    .name = "schema",
+    .summary = "Generate the typed C API of an object store from its schema",
+    .run = run,
+};
