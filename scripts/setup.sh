@@ -26,6 +26,8 @@ bench g++                      command:c++
 bench libelf-dev               module:libelf
 bench gcc-riscv64-unknown-elf  command:riscv64-unknown-elf-gcc
 bench picolibc-riscv64-unknown-elf riscv:picolibc.specs
+bench liblmdb-dev              module:lmdb
+bench libsqlite3-dev           module:sqlite3
 threads libmimalloc2.0         link:-l:libmimalloc.so.2
 threads libjemalloc2           link:-l:libjemalloc.so.2
 threads libtcmalloc-minimal4   link:-l:libtcmalloc_minimal.so.4
@@ -48,6 +50,8 @@ test  libsqlite3-dev           module:sqlite3
 test  qemu-system-arm          command:qemu-system-arm
 test  qemu-system-misc         command:qemu-system-riscv32
 test  libstdc++-arm-none-eabi-newlib arm:libstdc++.a
+test  clang                    command:clang
+test  libclang-rt-dev          fuzzer:clang
 lint  git                      command:git
 lint  clang                    command:clang
 lint  clang-format             command:clang-format
@@ -79,6 +83,7 @@ is_present() {
     module:*) pkg-config --exists "$what" ;;
     arm:*) [ -f "$(arm-none-eabi-gcc -print-file-name="$what")" ] ;;
     riscv:*) [ -f "$(riscv64-unknown-elf-gcc -print-file-name="$what")" ] ;;
+    fuzzer:*) "$what" -fsanitize=fuzzer -x c /dev/null -shared -o /dev/null ;;
     link:*)
         # shellcheck disable=SC2046 # several options
         echo 'int main(void) { return 0; }' | cc -x c - $(echo "$what" | tr , ' ') -o /dev/null
