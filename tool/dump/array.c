@@ -8,7 +8,7 @@
 static void *required(void *memory)
 {
     if (memory == NULL) {
-        fputs("allot: this computer has too little memory for the dump\n", stderr);
+        fputs("allot: this computer has too little memory\n", stderr);
         exit(COMMAND_ERROR);
     }
     return memory;

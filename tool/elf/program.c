@@ -47,13 +47,15 @@ static bool load_symbols(elf_program *program, Elf_Scn *table, const GElf_Shdr *
         if (name == NULL || entry.st_shndx == SHN_UNDEF || type > STT_FUNC) {
             continue;
         }
-        const bool is_thumb = type == STT_FUNC && program->header.e_machine == EM_ARM;
+        const bool is_thumb =
+            type == STT_FUNC && program->header.e_machine == EM_ARM && entry.st_value % 2 != 0;
         program->symbols[program->symbol_count++] = (elf_symbol){
             .raw_name = name,
             .address = entry.st_value & ~(uint64_t)is_thumb,
             .bytes = entry.st_size,
             .place = i,
             .is_function = type == STT_FUNC,
+            .is_thumb = is_thumb,
         };
         program->sized_count += entry.st_size != 0;
     }
@@ -191,6 +193,16 @@ bool elf_read_number(const elf_program *program, uint64_t address, size_t bytes,
         }
     }
     return false;
+}
+
+size_t elf_symbol_count(const elf_program *program)
+{
+    return program->symbol_count;
+}
+
+const elf_symbol *elf_symbol_at(const elf_program *program, size_t index)
+{
+    return &program->symbols[index];
 }
 
 const elf_symbol *elf_symbol_named(const elf_program *program, const char *name,

@@ -56,7 +56,11 @@ typedef struct elf_symbol {
     uint64_t bytes;
     size_t place; ///< In the symbol table, where those of one source file lie together.
     bool is_function;
+    bool is_thumb; ///< An Arm function that starts in Thumb state.
 } elf_symbol;
+
+size_t elf_symbol_count(const elf_program *program);
+const elf_symbol *elf_symbol_at(const elf_program *program, size_t index);
 
 /// The symbol called `name`, perhaps with a compiler's suffix such as `.lto_priv.0`. Of several
 /// statics, it is the one nearest in the table to `near`, which may be NULL. NULL if there is none.
