@@ -49,13 +49,19 @@ ALLOT_INLINE bool find_page(allot_recorder *recorder)
 {
     const uint32_t next = page_after(recorder, recorder->open);
     if (ALLOT_UNLIKELY(next == recorder->oldest)) {
-        if (recorder->keep_latest == 0 || recorder->chunk == next) {
+        const bool is_chosen = recorder->chunk == next;
+        if (recorder->keep_latest == 0 ||
+            (is_chosen && (recorder->is_sending != 0 || recorder->sent_bytes != 0))) {
             return false;
+        }
+        if (is_chosen) {
+            recorder->chunk = 0; // The wire has taken none of it, and perhaps never will.
         }
         const uint32_t oldest = page_after(recorder, next);
         *(volatile uint32_t *)&recorder->oldest = oldest;
+        const allot_word *const given_up = recorder_words(recorder, next);
         count_dropped(recorder, recorder_words(recorder, oldest)[CHUNK_NUMBER] -
-                                    recorder_words(recorder, next)[CHUNK_NUMBER]);
+                                    given_up[CHUNK_NUMBER] - given_up[PAGE_DROPPED_AFTER]);
     }
     turn_page(recorder, next);
     return true;
@@ -125,7 +131,7 @@ ALLOT_INLINE void put_long(allot_recorder *recorder, const noted_event *event)
                 LONG_HAS_ADDRESS_HIGH, address.high);
     add_word_if(&out, site.high != assumed_high(recorder, recorder->site_base), LONG_HAS_SITE_HIGH,
                 site.high);
-    if (event->call != NULL && kind == RECORDED_REALLOC) {
+    if (event->call != NULL && event->call->old_block != 0) {
         const wide_value old = widen(event->call->old_block);
         const uint32_t age = recorder->events - event->call->began.events;
         add_word_if(&out, old.high != address.high, LONG_HAS_OLD_HIGH, old.high);
@@ -142,13 +148,14 @@ ALLOT_INLINE void put_long(allot_recorder *recorder, const noted_event *event)
 }
 
 /// Takes over the lock, and leaves it.
-ALLOT_APART void note_long(allot_recorder *recorder, const noted_event *event, allot_lock_key key)
+ALLOT_STEP void note_long(allot_recorder *recorder, const noted_event *event, allot_lock_key key)
 {
     const bool is_full = recorder->cursor - recorder->open >= LONG_LIMIT;
     if (ALLOT_LIKELY(!is_full || find_page(recorder))) {
         put_long(recorder, event);
     } else {
         count_dropped(recorder, 1);
+        recorder_words(recorder, recorder->open)[PAGE_DROPPED_AFTER]++;
         recorder->short_limit = 1; // A page's events are consecutive, so no later one may join.
     }
     recorder->events++;
@@ -156,6 +163,15 @@ ALLOT_APART void note_long(allot_recorder *recorder, const noted_event *event, a
     if (is_full && narrow(recorder->write) != 0) {
         allot_recorder_send_closed(recorder);
     }
+}
+
+/// For an alloc or a free, whose short form should not have to save the registers for this.
+ALLOT_APART void note_long_apart(allot_recorder *recorder, const noted_event *event,
+                                 allot_lock_key key)
+{
+    noted_event plain = *event;
+    plain.call = NULL; // As it was, but now the compiler knows.
+    note_long(recorder, &plain, key);
 }
 
 /// In units of 4 bytes, and rotated, so that an address between those is out of reach.
@@ -181,7 +197,11 @@ ALLOT_STEP void note_at(allot_recorder *recorder, recorded_kind kind, noted_even
     }
     if (ALLOT_UNLIKELY(excess != 0 || cursor >= recorder->short_limit)) {
         const noted_event copy = event; // Only this path pays for putting it in memory.
-        note_long(recorder, &copy, key);
+        if (kind == RECORDED_REALLOC || ALLOT_FOR_SIZE) {
+            note_long(recorder, &copy, key);
+        } else {
+            note_long_apart(recorder, &copy, key);
+        }
         return;
     }
 

@@ -21,6 +21,8 @@ enum {
     RECORDER_FACT_WORDS = 11,
     RECORDER_DROPPED_WORD = CHUNK_BODY + 1, ///< In `facts`.
     RECORDER_PAGES_BETWEEN_FACTS = 32,
+    /// Until a page's sending begins: how many events were dropped between it and the next.
+    PAGE_DROPPED_AFTER = CHUNK_CHECK,
 };
 
 struct allot_recorder {
@@ -73,6 +75,7 @@ ALLOT_INLINE uint32_t page_shape(uint32_t page, uint32_t cursor)
 ALLOT_INLINE void open_page(allot_recorder *recorder, uint32_t page)
 {
     *(volatile allot_word *)&recorder_words(recorder, page)[CHUNK_NUMBER] = recorder->events;
+    recorder_words(recorder, page)[PAGE_DROPPED_AFTER] = 0;
     recorder->cursor = page + CHUNK_BODY * 4U;
     recorder->open = page;
     recorder->short_limit = 0;

@@ -35,6 +35,7 @@ ALLOT_INLINE bool send_chunk(allot_recorder *recorder, allot_recorder_write *wri
 {
     allot_word *const chunk = recorder_words(recorder, recorder->chunk);
     uint32_t sent = recorder->sent_bytes;
+    const uint32_t dropped_after = chunk[PAGE_DROPPED_AFTER];
     if (ALLOT_LIKELY(sent == 0)) {
         chunk_seal(chunk);
     }
@@ -43,6 +44,9 @@ ALLOT_INLINE bool send_chunk(allot_recorder *recorder, allot_recorder_write *wri
         // Nothing, or more than was offered: the -1 of a failed write().
         if (ALLOT_UNLIKELY(taken - 1U >= total - sent)) {
             recorder->sent_bytes = sent;
+            if (sent == 0) {
+                chunk[PAGE_DROPPED_AFTER] = dropped_after; // The page may yet be given up.
+            }
             return false;
         }
         sent += (uint32_t)taken;
