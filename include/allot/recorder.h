@@ -54,7 +54,8 @@ typedef struct allot_recorder_options {
     /// The memory of the allocator that is recorded.
     const void *heap;
     size_t heap_bytes;
-    /// A full ring gives up its oldest page, and not the new event: for a look after a crash.
+    /// A full ring gives up its oldest page, and not the new event: for a look after a crash. A
+    /// page that is partly sent is not given up.
     bool keep_latest;
 } allot_recorder_options;
 
@@ -125,8 +126,8 @@ typedef struct allot_recorded_allocator {
     allot_allocator inner;
 } allot_recorded_allocator;
 
-/// An allocator that passes each call on to `recorded->inner`, and notes it. `recorded` must
-/// outlive the result.
+/// An allocator that passes each call on to `recorded->inner`, and notes it. Its checks and
+/// guards are the inner one's. `recorded` must be filled in first, and outlive the result.
 allot_allocator allot_recorded_as_allocator(allot_recorded_allocator *recorded);
 
 ALLOT_END_DECLARATIONS

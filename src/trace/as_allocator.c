@@ -1,4 +1,4 @@
-#include "base/compiler.h"
+#include "guard/ward.h"
 
 #include <allot/recorder.h>
 
@@ -22,25 +22,36 @@ ALLOT_FUNCTION static void *recorded_alloc_op(allot_instance *self, size_t align
     return block;
 }
 
-ALLOT_FUNCTION static void *recorded_realloc_op(allot_instance *self, void *block, size_t old_bytes,
-                                                size_t alignment, size_t bytes)
+ALLOT_STEP void *recorded_realloc_at(const allot_recorded_allocator *recorded, void *block,
+                                     size_t old_bytes, size_t alignment, size_t bytes,
+                                     allot_site site)
 {
-    allot_recorder *const recorder = recorded_of(self)->recorder;
     const allot_recorder_realloc call = {.old_block = (uintptr_t)block,
                                          .alignment = alignment_asked(alignment),
                                          .bytes = bytes,
-                                         .site = ALLOT_CALLER,
-                                         .began = allot_recorder_now(recorder)};
+                                         .site = site,
+                                         .began = allot_recorder_now(recorded->recorder)};
     void *const resized =
-        allot_aligned_realloc(recorded_of(self)->inner, block, old_bytes, alignment, bytes);
-    allot_recorder_note_realloc(recorder, &call, resized);
+        allot_realloc_at(recorded->inner, block, old_bytes, alignment, bytes, site);
+    allot_recorder_note_realloc(recorded->recorder, &call, resized);
     return resized;
+}
+
+ALLOT_FUNCTION static void *recorded_realloc_op(allot_instance *self, void *block, size_t old_bytes,
+                                                size_t alignment, size_t bytes)
+{
+    return recorded_realloc_at(recorded_of(self), block, old_bytes, alignment, bytes, ALLOT_CALLER);
+}
+
+ALLOT_OPERATION void recorded_free_at(allot_instance *self, void *block, allot_site site)
+{
+    allot_recorder_note_free(recorded_of(self)->recorder, block, site);
+    allot_free_at(recorded_of(self)->inner, block, site);
 }
 
 ALLOT_FUNCTION static void recorded_free_op(allot_instance *self, void *block)
 {
-    allot_recorder_note_free(recorded_of(self)->recorder, block, ALLOT_CALLER);
-    allot_free(recorded_of(self)->inner, block);
+    recorded_free_at(self, block, ALLOT_CALLER);
 }
 
 ALLOT_FUNCTION static size_t recorded_usable_size_op(allot_instance *self, const void *block)
@@ -59,15 +70,40 @@ ALLOT_FUNCTION static bool recorded_walk_op(allot_instance *self, allot_visitor 
     return allot_walk(recorded_of(self)->inner, visit, context);
 }
 
+ALLOT_FUNCTION static allot_check_status recorded_check_op(allot_instance *self,
+                                                           allot_check_cursor *cursor)
+{
+    const allot_allocator inner = recorded_of(self)->inner;
+    return inner.operations->check != NULL ? inner.operations->check(inner.self, cursor)
+                                           : ALLOT_CHECK_SOUND;
+}
+
+/// Guards know a block's size, so they need no `old_bytes`.
+ALLOT_OPERATION void *recorded_request_op(allot_instance *self, void *block, size_t alignment,
+                                          size_t bytes, allot_site site)
+{
+    return recorded_realloc_at(recorded_of(self), block, 0, alignment, bytes, site);
+}
+
+ALLOT_OPERATION bool recorded_ward_op(allot_instance *self, size_t index, guard_ward *ward)
+{
+    return ward_numbered(recorded_of(self)->inner, index, ward);
+}
+
+#define RECORDED_OPERATIONS(with_guards)                                                           \
+    {                                                                                              \
+        .alloc = recorded_alloc_op, .realloc = recorded_realloc_op, .free = recorded_free_op,      \
+        .usable_size = recorded_usable_size_op, .stats = recorded_stats_op,                        \
+        .walk = recorded_walk_op, .check = recorded_check_op, .guards = (with_guards),             \
+    }
+
 ALLOT_FUNCTION allot_allocator allot_recorded_as_allocator(allot_recorded_allocator *recorded)
 {
-    static const allot_operations operations = {
-        .alloc = recorded_alloc_op,
-        .realloc = recorded_realloc_op,
-        .free = recorded_free_op,
-        .usable_size = recorded_usable_size_op,
-        .stats = recorded_stats_op,
-        .walk = recorded_walk_op,
-    };
-    return (allot_allocator){.operations = &operations, .self = (allot_instance *)recorded};
+    static const struct allot_guard_operations guards = {
+        .request = recorded_request_op, .free = recorded_free_at, .ward = recorded_ward_op};
+    static const allot_operations guarded = RECORDED_OPERATIONS(&guards);
+    static const allot_operations plain = RECORDED_OPERATIONS(NULL);
+    const bool is_guarded = ALLOT_GUARDS && recorded->inner.operations->guards != NULL;
+    return (allot_allocator){.operations = is_guarded ? &guarded : &plain,
+                             .self = (allot_instance *)recorded};
 }
