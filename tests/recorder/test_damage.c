@@ -91,6 +91,45 @@ static void chatter_added_returns_repeats_and_byte_order_lose_nothing(void **sta
     }
 }
 
+static void a_recording_or_a_dump_is_found_after_any_amount_of_text(void **state)
+{
+    (void)state;
+    for (size_t text_bytes = 60000; text_bytes < 200000; text_bytes += 5531) {
+        allot_recorder *recorder = start_recorder(2, NULL);
+        tell_numbered(recorder, 20);
+        for (sent.count = 0; sent.count < text_bytes; sent.count++) {
+            sent.bytes[sent.count] = (uint8_t) "booting\n"[sent.count % 8];
+        }
+        memcpy(sent.bytes + text_bytes, recorder, ALLOT_RECORDER_BYTES(2));
+        assert_as_told(read_bytes(sent.bytes, text_bytes + ALLOT_RECORDER_BYTES(2)));
+        assert_as_told(read_back(recorder));
+    }
+}
+
+static void a_recording_is_found_after_any_amount_of_text_in_a_pipe(void **state)
+{
+    (void)state;
+    record_numbered(100);
+    FILE *saved = tmpfile();
+    assert_non_null(saved);
+    assert_int_equal(fwrite(sent.bytes, 1, sent.count, saved), sent.count);
+    assert_int_equal(fflush(saved), 0);
+    char text[80];
+    snprintf(text, sizeof text, "echo a 1 8; yes booting | head -n 20000; cat /dev/fd/%d",
+             fileno(saved));
+    FILE *pipe = popen(text, "r"); // NOLINT(cert-env33-c): the command is a constant
+    assert_non_null(pipe);
+    snprintf(text, sizeof text, "/dev/fd/%d", fileno(pipe));
+
+    trace_log trace;
+    trace_error error;
+    assert_true(trace_read(text, &trace, &error));
+    assert_int_equal(trace.caveats[TRACE_CHATTER_LINES].count, 20001);
+    assert_as_told(trace);
+    assert_int_equal(pclose(pipe), 0);
+    fclose(saved);
+}
+
 static void a_reset_of_the_target_frees_every_block(void **state)
 {
     (void)state;
@@ -177,6 +216,8 @@ int test_damage(void)
         PROMISE(no_flipped_bit_passes_as_an_event_or_goes_unsaid),
         PROMISE(a_capture_may_begin_and_end_anywhere),
         PROMISE(chatter_added_returns_repeats_and_byte_order_lose_nothing),
+        PROMISE(a_recording_or_a_dump_is_found_after_any_amount_of_text),
+        PROMISE(a_recording_is_found_after_any_amount_of_text_in_a_pipe),
         PROMISE(a_reset_of_the_target_frees_every_block),
         PROMISE(a_later_version_is_refused_by_name),
         PROMISE(a_recording_without_events_is_refused_with_the_likely_cause),

@@ -67,6 +67,23 @@ static void the_stream_says_how_the_target_was_built(void **state)
     assert_as_told(trace);
 }
 
+static void a_clock_that_is_set_late_may_start_anywhere(void **state)
+{
+    (void)state;
+    allot_recorder *recorder = start_recorder(2, NULL);
+    allot_recorder_configure(recorder, &(allot_recorder_options){.clock = NULL});
+    allot_recorder_note_alloc(recorder, address(0x1000), 10, here);
+    allot_recorder_configure(recorder, &(allot_recorder_options){.clock = read_ticks});
+    ticks = UINT32_MAX - 100;
+    allot_recorder_note_alloc(recorder, address(0x2000), 10, here);
+    ticks += 50;
+    allot_recorder_note_alloc(recorder, address(0x3000), 10, here);
+
+    trace_log trace = read_back(recorder);
+    assert_int_equal(trace_detail_of(&trace, 2).time - trace_detail_of(&trace, 1).time, 50);
+    trace_release(&trace);
+}
+
 static void assert_loss_adds_up(allot_recorder *recorder, trace_log *trace)
 {
     assert_some_numbered(trace);
@@ -121,6 +138,21 @@ static void a_dump_holds_the_first_events_or_the_latest(void **state)
         assert_false(try_to_read(recorder, ALLOT_RECORDER_BYTES(4), &trace, &error));
         assert_non_null(strstr(error.cause, "the dump ends after"));
     }
+}
+
+static void the_latest_are_kept_though_the_wire_has_stopped(void **state)
+{
+    (void)state;
+    allot_recorder *recorder = start_recorder(5, NULL);
+    allot_recorder_configure(recorder,
+                             &(allot_recorder_options){.write = write_fails, .keep_latest = true});
+    tell_numbered(recorder, 100);
+    sent.takes_at_once = 0;
+    tell_numbered(recorder, 900);
+    sent.takes_at_once = SIZE_MAX;
+    trace_log trace = read_back(recorder);
+    assert_int_equal(trace.events[trace.event_count - 1].bytes, 999);
+    assert_loss_adds_up(recorder, &trace);
 }
 
 static size_t write_and_allocate(void *recorder, const void *bytes, size_t count)
@@ -199,8 +231,10 @@ int test_stream(void)
         PROMISE(every_field_of_random_events_comes_back),
         PROMISE(the_ring_can_be_read_in_pieces_of_any_size),
         PROMISE(the_stream_says_how_the_target_was_built),
+        PROMISE(a_clock_that_is_set_late_may_start_anywhere),
         PROMISE(every_lost_event_is_counted_and_shows_in_the_stream),
         PROMISE(a_dump_holds_the_first_events_or_the_latest),
+        PROMISE(the_latest_are_kept_though_the_wire_has_stopped),
         PROMISE(a_write_function_may_allocate),
         PROMISE(failures_are_recorded_and_leave_the_old_block_live),
         PROMISE(a_recorded_allocator_notes_each_call_once),

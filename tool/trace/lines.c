@@ -1,6 +1,7 @@
 #include "trace/lines.h"
 
 #include "trace/error.h"
+#include "trace/recording.h"
 
 #include <string.h>
 
@@ -40,6 +41,7 @@ static size_t clean(line_reader *reader, trace_bytes bytes, char **out)
     }
     const bool is_no_break_space = starts_with(bytes, "\xc2\xa0");
     reader->has_seen_nul |= byte == '\0';
+    reader->meets_recording |= byte > '~' && trace_starts_recording(bytes);
     *(*out)++ = (char)(byte == '\t' || byte == '\0' || is_no_break_space ? ' ' : byte);
     return is_no_break_space ? 2 : 1;
 }
@@ -73,6 +75,9 @@ bool line_reader_next(line_reader *reader, trace_error *error)
     }
     *out = '\0';
     reader->number++;
+    if (reader->meets_recording) {
+        return true;
+    }
 
     const trace_bytes rest = {bytes.at + length, bytes.count - length};
     reader->is_last = rest.count == 0;

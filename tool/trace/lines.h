@@ -10,6 +10,7 @@ typedef struct line_reader {
     uint32_t number; ///< Of the line in `text`, from 1.
     bool is_last;    ///< The file ends here, with no line ending. The line may be empty.
     bool has_seen_nul;
+    bool meets_recording; ///< One starts in this line, which is left in the input.
     /// Without its ending, escape sequences and byte order marks. A tab, a no-break space or a NUL
     /// is a space: were a NUL dropped, a damaged digit would leave a smaller number.
     char text[TRACE_MAX_LINE_BYTES + 1];

@@ -8,11 +8,14 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     CHUNK_MAX_WORDS = CHUNK_BODY + CHUNK_MAX_BODY_WORDS,
     /// The longest chunk, with a carriage return before every byte.
     LOOK_AHEAD_BYTES = CHUNK_MAX_WORDS * 4 * 2,
+    /// Enough for a dump of RAM, and few enough that a huge file of another kind is soon refused.
+    SEARCHED_BYTES = 64 << 20,
 };
 
 /// Copies `count` bytes from `*from` on. A console that `adds_returns` has put one before each line
@@ -78,12 +81,39 @@ static size_t measure_state(trace_bytes bytes, bool *is_swapped)
     return recording_state_bytes(words);
 }
 
-bool trace_is_recording(trace_bytes head)
+bool trace_starts_recording(trace_bytes bytes)
 {
     uint32_t chunk[CHUNK_MAX_WORDS];
     bool is_swapped = false;
-    for (; head.count != 0; head.at++, head.count--) {
-        if (take_chunk(head, chunk) != 0 || measure_state(head, &is_swapped) != 0) {
+    return take_chunk(bytes, chunk) != 0 || measure_state(bytes, &is_swapped) != 0;
+}
+
+bool trace_is_recording(trace_bytes bytes)
+{
+    // Of a chunk, and of a state in either byte order.
+    static const uint8_t first_bytes[] = {CHUNK_FIRST_BYTE, 'A', 'C'};
+    const uint8_t *const end = bytes.at + bytes.count;
+    for (size_t i = 0; i < sizeof first_bytes; i++) {
+        for (const uint8_t *at = bytes.at;
+             (at = memchr(at, first_bytes[i], (size_t)(end - at))) != NULL; at++) {
+            if (trace_starts_recording((trace_bytes){at, (size_t)(end - at)})) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool trace_file_has_recording(FILE *file)
+{
+    uint8_t window[TRACE_INPUT_BYTES];
+    const off_t step = sizeof window - LOOK_AHEAD_BYTES;
+    for (off_t at = 0; at < SEARCHED_BYTES; at += step) {
+        const ssize_t count = pread(fileno(file), window, sizeof window, at);
+        if (count <= 0) {
+            break;
+        }
+        if (trace_is_recording((trace_bytes){window, (size_t)count})) {
             return true;
         }
     }

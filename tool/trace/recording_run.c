@@ -97,7 +97,7 @@ static uint64_t unwrapped_time(recording_run *run, uint32_t clock)
     if (!run->has_time || step <= 0U - CLOCK_MAX_STEP_BACK) {
         run->time += step;
         run->clock = clock;
-        run->has_time = true;
+        run->has_time = run->has_time || clock != 0; // Events have 0 until a clock is set.
     }
     return run->time;
 }

@@ -152,7 +152,11 @@ bool trace_read_text(trace_input *input, trace_builder *builder, trace_error *er
     text_reader reader = {.lines.input = input, .builder = builder, .error = error};
     bool read = true;
     while (read && !reader.lines.is_last) {
-        read = line_reader_next(&reader.lines, error) && read_line(&reader);
+        read = line_reader_next(&reader.lines, error);
+        if (reader.lines.meets_recording) {
+            return true;
+        }
+        read = read && read_line(&reader);
     }
     if (builder->trace.event_count == 0 && reader.lines.has_seen_nul) {
         return TRACE_FAIL(error, 0,

@@ -5,7 +5,8 @@
 #include "trace/builder.h"
 #include "trace/input.h"
 
-/// Gives `builder` every event in `input`. Stops at the first error.
+/// Gives `builder` every event in `input`. Stops at the first error, or before a line in which a
+/// recording starts.
 bool trace_read_text(trace_input *input, trace_builder *builder, trace_error *error);
 
 #endif

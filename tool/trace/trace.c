@@ -11,29 +11,34 @@
 #include <string.h>
 #include <sys/stat.h>
 
-typedef struct trace_format {
-    /// Is given the first TRACE_INPUT_BYTES of the file, or all of a shorter one.
-    bool (*recognises)(trace_bytes head);
-    /// Gives `builder` every event of `input`, which is at its start. Stops at the first error.
-    bool (*read)(trace_input *input, trace_builder *builder, trace_error *error);
-} trace_format;
+/// In a pipe or a very long log, a recording shows only once the text before it has been read.
+static bool read_text_or_later_recording(trace_input *input, trace_builder *builder,
+                                         trace_error *error)
+{
+    const trace_builder empty = *builder;
+    if (!trace_read_text(input, builder, error)) {
+        return false;
+    }
+    if (trace_input_peek(input, 1).count == 0) {
+        return true;
+    }
+    trace_log text = trace_builder_finish(builder);
+    *builder = empty;
+    trace_builder_note(builder, TRACE_CHATTER_LINES,
+                       text.caveats[TRACE_CHATTER_LINES].count + text.event_count, 1);
+    trace_release(&text);
+    return trace_read_recording(input, builder, error);
+}
 
-/// The first that recognises a file reads it. The last takes whatever is left.
-static const trace_format formats[] = {
-    {trace_is_recording, trace_read_recording},
-    {NULL, trace_read_text},
-};
-
-static bool read_events(FILE *file, trace_builder *builder, trace_error *error)
+static bool read_events(FILE *file, bool is_regular, trace_builder *builder, trace_error *error)
 {
     trace_input input;
     trace_input_open(&input, file);
-    const trace_bytes head = trace_input_peek(&input, TRACE_INPUT_BYTES);
-    const trace_format *format = formats;
-    while (format->recognises != NULL && !format->recognises(head)) {
-        format++;
-    }
-    const bool read = format->read(&input, builder, error);
+    // Anything may come first: a log's text, or the rest of the target's RAM.
+    const bool is_recording = trace_is_recording(trace_input_peek(&input, TRACE_INPUT_BYTES)) ||
+                              (is_regular && trace_file_has_recording(file));
+    const bool read = is_recording ? trace_read_recording(&input, builder, error)
+                                   : read_text_or_later_recording(&input, builder, error);
     // A reader takes a failed input for one that ends, so this is the truer cause.
     return trace_input_close(&input, error) && read;
 }
@@ -60,13 +65,13 @@ static bool read_file(FILE *file, trace_builder *builder, trace_log *trace, trac
 {
     // A pipe has no size, and is measured as it is read.
     struct stat status;
-    if (fstat(fileno(file), &status) == 0 &&
-        !trace_check_file_bytes((uint64_t)status.st_size, error)) {
+    const bool is_regular = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
+    if (is_regular && !trace_check_file_bytes((uint64_t)status.st_size, error)) {
         return false;
     }
 
     builder->trace.name = error->name;
-    const bool read = read_events(file, builder, error);
+    const bool read = read_events(file, is_regular, builder, error);
     *trace = trace_builder_finish(builder);
     if (read && check_events(trace, builder->is_script, error)) {
         return true;
