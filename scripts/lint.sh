@@ -25,7 +25,8 @@ tracked '*.sh' .ci/run | xargs shellcheck
 echo "lint: gcc with the static analyser, and clang"
 build_source gcc -DALLOT_ANALYZE=ON
 build_source clang -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DALLOT_BUILD_BENCH=ON
-tracked 'adapters/libc/*.c' | xargs -P "$jobs" -n 1 arm-none-eabi-gcc -std=c11 -mcpu=cortex-m4 -O2 \
+tracked 'adapters/libc/*.c' 'adapters/wrap/*.c' |
+    xargs -P "$jobs" -n 1 arm-none-eabi-gcc -std=c11 -mcpu=cortex-m4 -O2 \
     -I. -Iinclude -Isrc -DALLOT_PORT=ALLOT_PORT_CORTEX_M -Wall -Wextra -Werror -fanalyzer -S -o /dev/null
 
 # Firmware has compile commands of its own. A file with no entry borrows those of its nearest file.

@@ -10,9 +10,10 @@
 
 /// Declares __real_NAME, and begins the definition of __wrap_NAME. Each has its own section, so
 /// that the linker drops those, and their need for the real function, that its flags do not name.
+/// The busiest have ALLOT_FLATTEN in front.
 #define WRAPPER(type, name, parameters)                                                            \
-    type __real_##name parameters;                                                                 \
     type __wrap_##name parameters;                                                                 \
+    type __real_##name parameters;                                                                 \
     __attribute__((used, noinline, section(".text.__wrap_" #name))) type __wrap_##name parameters
 
 typedef enum wrap_role {
@@ -22,13 +23,16 @@ typedef enum wrap_role {
     WRAP_RESIZES,   ///< A realloc that never frees, even for zero bytes.
 } wrap_role;
 
+typedef struct wrap_slot wrap_slot;
+
 /// Lives in the wrapper's frame.
 typedef struct wrap_call {
     allot_recorder_realloc request;
     wrap_role role;
     bool is_recorded;
-    uint8_t slot;
-    volatile uint32_t ticket; ///< Shows that the frame is still this call's.
+    struct wrap_call *outer; ///< NULL for the outermost.
+    volatile wrap_slot *slot;
+    volatile uintptr_t seal; ///< Shows that the frame is still this call's.
 } wrap_call;
 
 /// Declares `call`, which allocates, or resizes `old` unless that is NULL.

@@ -2,9 +2,11 @@
 #include "adapters/wrap/calls.h"
 
 // clang-format off
+ALLOT_FLATTEN
 WRAP_ALLOC(pvPortMalloc, (size_t bytes), (bytes), NULL, 0, bytes, WRAP_PLAIN)
 WRAP_ALLOC(pvPortCalloc, (size_t count, size_t bytes), (count, bytes),
            NULL, 0, saturating_product(count, bytes), WRAP_PLAIN)
+ALLOT_FLATTEN
 WRAP_FREE(vPortFree, (void *block), (block), WRAP_PLAIN)
 
 WRAP_ALLOC(allot_freertos_realloc, (void *block, size_t bytes), (block, bytes),

@@ -27,11 +27,16 @@ WRAP_ALLOC(allot_system_aligned_realloc, (void *block, size_t alignment, size_t 
 WRAP_FREE(allot_system_free, (void *block), (block), WRAP_PLAIN)
 // clang-format on
 
-WRAPPER(struct allot_heap *, allot_heap_init, (void *memory, size_t bytes))
-{
-    struct allot_heap *const heap = __real_allot_heap_init(memory, bytes);
-    if (heap != NULL) {
-        allot_wrap_offer_heap(memory, bytes);
+// The name carries the layout, so it must be expanded before it is pasted.
+#define WRAP_HEAP_INIT(name) WRAP_HEAP_INIT_NAMED(name)
+#define WRAP_HEAP_INIT_NAMED(name)                                                                 \
+    WRAPPER(struct allot_heap *, name, (void *memory, size_t bytes))                               \
+    {                                                                                              \
+        struct allot_heap *const heap = __real_##name(memory, bytes);                              \
+        if (heap != NULL) {                                                                        \
+            allot_wrap_offer_heap(memory, bytes);                                                  \
+        }                                                                                          \
+        return heap;                                                                               \
     }
-    return heap;
-}
+
+WRAP_HEAP_INIT(ALLOT_LINK_NAME(allot_heap_init))

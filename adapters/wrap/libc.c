@@ -27,6 +27,7 @@ static size_t copy_bytes(const char *text, size_t most)
 }
 
 // clang-format off
+ALLOT_FLATTEN
 WRAP_ALLOC(malloc, (size_t bytes), (bytes), NULL, 0, bytes, WRAP_PLAIN)
 WRAP_ALLOC(calloc, (size_t count, size_t bytes), (count, bytes),
            NULL, 0, saturating_product(count, bytes), WRAP_PLAIN)
@@ -43,6 +44,7 @@ WRAP_ALLOC(pvalloc, (size_t bytes), (bytes),
 WRAP_ALLOC(strdup, (const char *text), (text), NULL, 0, copy_bytes(text, SIZE_MAX), WRAP_PLAIN)
 WRAP_ALLOC(strndup, (const char *text, size_t most), (text, most),
            NULL, 0, copy_bytes(text, most), WRAP_PLAIN)
+ALLOT_FLATTEN
 WRAP_FREE(free, (void *block), (block), WRAP_PLAIN)
 WRAP_FREE(cfree, (void *block), (block), WRAP_PLAIN)
 

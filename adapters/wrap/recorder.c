@@ -25,7 +25,12 @@ ALLOT_APART void open_wrap_recorder(void)
 
 allot_recorder *allot_wrap_recorder(void)
 {
-    if (ALLOT_UNLIKELY(!__atomic_load_n(&wrap_is_open, __ATOMIC_ACQUIRE))) {
+    // A port that only masks interrupts is for one core, which needs no barrier.
+    const bool is_open = ALLOT_PORT == ALLOT_MASKING_PORT
+                             ? __atomic_load_n(&wrap_is_open, __ATOMIC_RELAXED)
+                             : __atomic_load_n(&wrap_is_open, __ATOMIC_ACQUIRE);
+    __atomic_signal_fence(__ATOMIC_ACQUIRE);
+    if (ALLOT_UNLIKELY(!is_open)) {
         open_wrap_recorder();
     }
     return (allot_recorder *)allot_wrap_memory;

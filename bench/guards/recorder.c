@@ -176,7 +176,7 @@ static void report_event_cycles(report *out, const run *runs, size_t trace_count
 }
 
 /// Around an allocator that does nothing, into a ring that is drained before it can fill.
-static void report_wrapping(report *out)
+static void report_wrapping(report *out, const char *name, const char *alloc, const char *release)
 {
     enum {
         BUFFER_BYTES = 4096,
@@ -185,10 +185,9 @@ static void report_wrapping(report *out)
     core *emulated = core_open(program, BUFFER_BYTES, CORE_METERED);
     tally calls = {0};
     for (uint32_t i = 0; i < 10000; i++) {
-        const core_result block =
-            core_call_named(emulated, "__wrap_pvPortMalloc", (core_arguments){{64}});
+        const core_result block = core_call_named(emulated, alloc, (core_arguments){{64}});
         const core_result freed =
-            core_call_named(emulated, "__wrap_vPortFree", (core_arguments){{block.value}});
+            core_call_named(emulated, release, (core_arguments){{block.value}});
         tally_add(&calls, block.cost);
         tally_add(&calls, freed.cost);
         if (i % (DRAIN_EVENTS / 2) == 0) {
@@ -200,8 +199,7 @@ static void report_wrapping(report *out)
         errx(EXIT_BROKEN, "the wrapping recorder lost events");
     }
     const double mean = (double)calls.total.cycles / (double)calls.calls;
-    report_case(out, (report_figure){"cycles", mean, 0, 1},
-                "recorder linker wrapper, in all: mean");
+    report_case(out, (report_figure){"cycles", mean, BAR_CYCLES, 1}, "recorder %s: mean", name);
     core_close(emulated);
     image_free(program);
 }
@@ -222,7 +220,8 @@ void report_recorder(report *out, const trace_list *traces)
     for (size_t i = 0; i < run_count; i += trace_count) {
         report_event_cycles(out, &runs[i], trace_count);
     }
-    report_wrapping(out);
+    report_wrapping(out, "wrapping heap_4", "__wrap_pvPortMalloc", "__wrap_vPortFree");
+    report_wrapping(out, "wrapping newlib", "__wrap_malloc", "__wrap_free");
     image *small = image_load("recorder-size");
     report_case(out, (report_figure){"bytes", image_own_flash_bytes(small), 0, 0},
                 "recorder flash at -Os, with the lock");

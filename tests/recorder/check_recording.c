@@ -1,8 +1,7 @@
 // usage: check_recording PROMISE CONSOLE_LOG
 // Tests one promise about what a firmware in firmware/ sent to its console.
+#include "engine/build.h"
 #include "trace/trace.h"
-
-#include <allot/heap.h>
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -79,49 +78,60 @@ static void what_printf_allocates_is_recorded(void **state)
     assert_true(bytes > 300);
 }
 
+/// On the tool's own build of the heap, which also refuses just what the target's did.
 static void the_recording_replays_to_the_same_addresses(void **state)
 {
     (void)state;
     assert_whole_story();
-    assert_int_equal(trace.target.alignment, ALLOT_ALIGNMENT);
-    assert_int_equal(trace.target.check_level, ALLOT_CHECKS);
+    assert_int_equal(trace.target.alignment, 8);
+    assert_int_equal(trace.target.check_level, said("check_level"));
+    assert_int_equal(trace.target.heap_bytes, 20000);
     assert_in_range(trace.caveats[TRACE_FAILED_REQUESTS].count, 1, 300);
     assert_int_equal(trace.event_count - trace.caveats[TRACE_FAILED_REQUESTS].count, 3000);
 
     // At the same offset in a page, since aligned requests depend on it.
-    static _Alignas(4096) char pages[32768];
-    char *memory = pages + trace.target.heap_address % 4096;
-    allot_heap *heap = allot_heap_init(memory, trace.target.heap_bytes);
-    char *blocks[65] = {0};
+    static _Alignas(4096) unsigned char pages[32768];
+    const engine_memory memory = {pages + trace.target.heap_address % 4096,
+                                  trace.target.heap_bytes};
+    const engine_build *build = trace.target.check_level == 2 ? &engine_8_2 : &engine_8_0;
+    const allocator_setup setup = {.kind = &(allocator_kind){.id = ALLOCATOR_HEAP}};
+    const opened_allocator heap = build->open(&setup, memory);
+    held_block blocks[65] = {{0}};
+    engine_run run = {.trace = &trace, .blocks = blocks};
     for (size_t i = 0; i < trace.event_count; i++) {
-        const trace_event event = trace.events[i];
-        const uint32_t alignment = trace_detail_of(&trace, i).alignment;
-        char **block = &blocks[event.slot];
+        const size_t reached = heap.run(heap.calls, &run, i, i + 1);
         if (trace.origins[i].failed_on_target) {
-            continue;
+            assert_int_equal(reached, i);
+            i++; // The free that the reader adds.
+        } else if (trace.events[i].kind != TRACE_FREE) {
+            const unsigned char *block = held_address(heap.calls, blocks[trace.events[i].slot]);
+            assert_int_equal(block - memory.start, trace.origins[i].id - trace.target.heap_address);
         }
-        if (event.kind == TRACE_ALLOC) {
-            *block = allot_heap_aligned_alloc(heap, alignment != 0 ? alignment : 1, event.bytes);
-        } else if (event.kind == TRACE_REALLOC) {
-            *block = allot_heap_realloc(heap, *block, event.bytes);
-        } else {
-            allot_heap_free(heap, *block);
-        }
-        assert_int_equal(*block - memory, trace.origins[i].id - trace.target.heap_address);
     }
+}
+
+static uint64_t events_of(uint8_t owner)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < trace.event_count; i++) {
+        count += trace.owners[i] == owner;
+    }
+    return count;
 }
 
 static void no_event_of_main_or_of_the_handler_is_missing(void **state)
 {
     (void)state;
     assert_whole_story();
-    uint64_t events_of[3] = {0};
-    for (size_t i = 0; i < trace.event_count; i++) {
-        events_of[trace.owners[i]]++;
-    }
-    assert_int_equal(events_of[1], said("main_events"));
-    assert_int_equal(events_of[2], said("handler_events"));
-    assert_int_not_equal(events_of[0], 0); // Some realloc was overtaken.
+    assert_int_equal(events_of(1), said("main_events"));
+    assert_int_equal(events_of(2), said("handler_events"));
+}
+
+/// The free that the reader then implies has no owner.
+static void some_realloc_is_overtaken(void **state)
+{
+    (void)state;
+    assert_int_not_equal(events_of(0), 0);
 }
 
 int main(int argc, char **argv)
@@ -143,13 +153,19 @@ int main(int argc, char **argv)
     const struct CMUnitTest replay[] = {
         cmocka_unit_test(the_recording_replays_to_the_same_addresses)};
     const struct CMUnitTest interrupts[] = {
-        cmocka_unit_test(no_event_of_main_or_of_the_handler_is_missing)};
+        cmocka_unit_test(no_event_of_main_or_of_the_handler_is_missing),
+        cmocka_unit_test(some_realloc_is_overtaken),
+    };
+    const struct CMUnitTest two_cores[] = {interrupts[0]};
+    if (strcmp(argv[1], "two_cores") == 0) {
+        return cmocka_run_group_tests(two_cores, NULL, NULL);
+    }
     if (strcmp(argv[1], "calls") == 0) {
         return cmocka_run_group_tests(calls, NULL, NULL);
     }
     if (strcmp(argv[1], "operators") == 0) {
         return cmocka_run_group_tests(operators, NULL, NULL);
     }
-    return strcmp(argv[1], "replay") == 0 ? cmocka_run_group_tests(replay, NULL, NULL)
-                                          : cmocka_run_group_tests(interrupts, NULL, NULL);
+    return strstr(argv[1], "replay") != NULL ? cmocka_run_group_tests(replay, NULL, NULL)
+                                             : cmocka_run_group_tests(interrupts, NULL, NULL);
 }

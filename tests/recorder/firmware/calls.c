@@ -32,6 +32,7 @@ CALLER static void call_the_library(void)
     FREE(expect('a', strdup(text), 8, 0));
     FREE(expect('a', strndup(text, 3), 4, 0));
     expect('x', malloc(too_many_bytes), too_many_bytes, 0);
+    spare_block = expect('a', malloc(50), 50, 0);
     vPortFree(expect('f', expect('a', pvPortMalloc(50), 50, 0), 0, 0));
 #ifndef __PICOLIBC__
     _free_r(_REENT, expect('f', expect('a', _calloc_r(_REENT, 6, 10), 60, 0), 0, 0));

@@ -3,8 +3,12 @@
 
 #include <stdlib.h>
 
+void *spare_block;
+
 void *pvPortMalloc(size_t bytes)
 {
+    free(spare_block);
+    spare_block = NULL;
     void *const block = malloc(bytes);
     if (block == NULL) {
         vApplicationMallocFailedHook();

@@ -1,7 +1,6 @@
 // An interrupt allocates, on the same stack, wherever it finds main's own calls and the sending.
+#include "churn.h"
 #include "console.h"
-
-#include <stdlib.h>
 
 static volatile uint32_t ticks;
 static volatile bool is_in_handler;
@@ -9,15 +8,6 @@ static volatile bool is_in_handler;
 allot_owner allot_current_owner(void)
 {
     return (allot_owner){is_in_handler ? 2 : 1};
-}
-
-static void churn(size_t bytes)
-{
-    void *volatile block = malloc(bytes);
-    void *volatile fence = malloc(1);
-    block = realloc(block, 4 * bytes);
-    free(fence);
-    free(block);
 }
 
 static void tick(void)
@@ -38,7 +28,7 @@ int main(void)
     }
     board_stop_timer();
     const int status = finish_recording();
-    say("main_events", (uint64_t)rounds * 5U);
-    say("handler_events", (uint64_t)ticks * 5U);
+    say("main_events", (uint64_t)rounds * CHURN_EVENTS);
+    say("handler_events", (uint64_t)ticks * CHURN_EVENTS);
     return status;
 }

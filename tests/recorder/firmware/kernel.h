@@ -4,6 +4,9 @@
 
 #include <stddef.h>
 
+/// The next pvPortMalloc frees it first, as a hook would that gives up a cache.
+extern void *spare_block;
+
 void *pvPortMalloc(size_t bytes);
 void vPortFree(void *block);
 void vApplicationMallocFailedHook(void);

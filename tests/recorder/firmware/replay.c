@@ -14,6 +14,7 @@ int main(void)
 {
     allot_heap *heap = allot_heap_init(memory + 3, sizeof memory - 3);
     record_to_console();
+    say("check_level", ALLOT_CHECKS);
     void *blocks[64] = {0};
     for (int i = 0; i < 3000; i++) {
         void **block = &blocks[next_below(64)];
