@@ -28,6 +28,9 @@ bench gcc-riscv64-unknown-elf  command:riscv64-unknown-elf-gcc
 bench picolibc-riscv64-unknown-elf riscv:picolibc.specs
 bench liblmdb-dev              module:lmdb
 bench libsqlite3-dev           module:sqlite3
+record lua5.4                  command:lua5.4
+record jq                      command:jq
+record sqlite3                 command:sqlite3
 threads libmimalloc2.0         link:-l:libmimalloc.so.2
 threads libjemalloc2           link:-l:libjemalloc.so.2
 threads libtcmalloc-minimal4   link:-l:libtcmalloc_minimal.so.4
