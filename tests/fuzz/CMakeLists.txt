@@ -71,3 +71,5 @@ allot_add_fuzzer(schema RUNS 1500 SOURCES tool/schema/*.c
     SEEDS tests/store/shop.schema tests/schema/awkward.schema)
 allot_add_fuzzer(snapshot RUNS 10000 SOURCES src/store/*.c src/allocator/allocator.c
     SCHEMA tests/store/shop.schema SEEDS tests/store/*.snapshot)
+allot_add_fuzzer(trace RUNS 5000 SOURCES tool/trace/*.c
+    SEEDS tests/fuzz/traces/* tests/recorder/version-1.allot)
