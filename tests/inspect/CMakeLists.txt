@@ -21,17 +21,17 @@ target_compile_options(test_inspect PRIVATE -O0)
 add_dependencies(test_inspect allot_tool tool_sanitized firmware_stepped firmware_gateway kernel_process)
 
 # With a 64-bit, position-independent build of the guards, where the worlds have a 32-bit one.
-add_executable(misuse programs/misuse.c "${ALLOT_LEAN_DIR}/allot.c")
-target_include_directories(misuse PRIVATE "${allot_SOURCE_DIR}/include" "${ALLOT_LEAN_DIR}")
+add_executable(misuse programs/misuse.c "${ALLOT_DIST_DIR}/allot.c")
+target_include_directories(misuse PRIVATE "${allot_SOURCE_DIR}/include" "${ALLOT_DIST_DIR}")
 target_compile_definitions(misuse PRIVATE ALLOT_CHECKS=2 ALLOT_OWNERS=3 ALLOT_QUARANTINE_BLOCKS=3
     _POSIX_C_SOURCE=200809L)
 target_compile_options(misuse PRIVATE -O0 -g2)
-set_source_files_properties("${ALLOT_LEAN_DIR}/allot.c" PROPERTIES GENERATED ON)
+set_source_files_properties("${ALLOT_DIST_DIR}/allot.c" PROPERTIES GENERATED ON)
 add_dependencies(misuse allot_dist)
 add_dependencies(test_inspect misuse)
 
 set(worlds "")
-foreach(variant IN ITEMS host m32 plain unchecked)
+foreach(variant IN ITEMS host m32 plain unchecked guarded)
     if(TARGET allot_${variant})
         add_executable(dump_world_${variant} programs/dump_world.c programs/world.c)
         target_link_libraries(dump_world_${variant} PRIVATE allot_${variant})

@@ -10,6 +10,9 @@ typedef enum misuse {
     WRITE_AFTER_FREE,
     REPORTED_WRITE_AFTER_FREE,
     INJECTED_FAILURE,
+    POOL_OVERRUN,
+    SLAB_OVERRUN,
+    ARENA_OVERRUN,
     MISUSE_COUNT,
 } misuse;
 
@@ -100,6 +103,22 @@ static void an_injected_failure_is_not_fragmentation(void **state)
         "denied");
 }
 
+static void a_pool_a_slab_and_an_arena_have_guards_too(void **state)
+{
+    (void)state;
+    static const char *const kinds[] = {"pool", "slab", "arena"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        assert_string_equal(string_at(inspect((misuse)(POOL_OVERRUN + i), "corrupt"), "verdict"),
+                            "healthy");
+        const json_t *nested = json_array_get(json_object_get(printed_json(), "allocators"), 1);
+        const json_t *damage = json_object_get(nested, "damage");
+        const json_t *culprit = json_object_get(damage, "culprit");
+        assert_string_equal(string_at(nested, "kind"), kinds[i]);
+        assert_string_equal(function_at(culprit, "site"), "main");
+        assert_int_equal(address_at(damage, "address") - address_at(culprit, "address"), 21);
+    }
+}
+
 int run_guard_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +126,7 @@ int run_guard_tests(void)
         cmocka_unit_test(damaged_guards_name_the_byte_and_the_site),
         cmocka_unit_test(a_write_after_free_names_who_freed_even_once_the_block_is_gone),
         cmocka_unit_test(an_injected_failure_is_not_fragmentation),
+        cmocka_unit_test(a_pool_a_slab_and_an_arena_have_guards_too),
     };
     return cmocka_run_group_tests(tests, dump_cores, NULL);
 }

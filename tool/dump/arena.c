@@ -1,8 +1,8 @@
-// An arena keeps no record of its blocks, so each chunk shows as one used stretch, and the newest
-// has a free one too.
-#include "dump/reader.h"
+// Without guards an arena keeps no record of its blocks, so each chunk shows as one used stretch,
+// and the newest has a free one too.
+#include "dump/guards.h"
 
-#include "arena/layout.h"
+#include "arena/shells.h"
 
 static bool is_possible_chunk(const arena_chunk *chunk, uint32_t alignment)
 {
@@ -35,12 +35,40 @@ static bool is_sealed(arena_header header, target_address address)
     return arena_seal_for(&header) == header.seal;
 }
 
-static void add_chunk(const dump_reader *reader, const arena_place *place, uint32_t free_bytes)
+/// Follows the chain of shells and gaps in the `used` bytes of a chunk.
+static void add_shells(dump_reader *reader, address_range used)
+{
+    const uint32_t step = guard_front_bytes(reader->allocator);
+    for (target_address at = ALLOT_ROUND_UP(used.start, step);
+         at < range_end(used) && reader_may_step(reader, 1);) {
+        const uint32_t size_word = memory_word(reader->memory, at + step - sizeof size_word);
+        const uint64_t bytes = size_word == ARENA_GAP_MARK
+                                   ? memory_word(reader->memory, at)
+                                   : ALLOT_ROUND_UP((uint64_t)(size_word ^ GUARD_WORD) + step +
+                                                        GUARD_LEAST_BYTES + GUARD_TAG_BYTES,
+                                                    step);
+        if (bytes - 1 >= range_end(used) - at || bytes % step != 0) {
+            reader_note(reader, at, TEAR_POSSIBLE, SUSPECT_UNDERRUN,
+                        "a block's size is overwritten");
+            reader_add_block(reader, at, range_end(used) - at, BLOCK_UNKNOWN);
+            return;
+        }
+        if (size_word != ARENA_GAP_MARK) {
+            reader_add_block(reader, at, bytes, BLOCK_USED);
+        }
+        at += bytes;
+    }
+}
+
+static void add_chunk(dump_reader *reader, const arena_place *place, uint32_t free_bytes)
 {
     const target_address start = wide_address(place->chunk.start);
     reader_add_region(reader, (address_range){start, place->chunk.capacity});
-    if (place->used != 0) {
-        reader_add_block(reader, start, place->used, BLOCK_USED);
+    const address_range used = {start, place->used};
+    if (reader->allocator->checks != 2 && used.bytes != 0) {
+        reader_add_block(reader, start, used.bytes, BLOCK_USED);
+    } else if (used.bytes != 0 && reader_requires(reader, used)) {
+        add_shells(reader, used);
     }
     if (free_bytes != 0) {
         reader_add_block(reader, start + place->used, free_bytes, BLOCK_FREE);
@@ -95,6 +123,7 @@ static void read_arena(dump_reader *reader)
         stats_from(arena.chunk.total_bytes, arena.chunk.used_before + here.used + free_bytes,
                    &(free_gauge){lowest, free_bytes - lowest}, &arena.failures);
     allocator->has_low_water = true;
+    reader->guards_end = allocator->handle;
     read_chunks(reader, here, free_bytes);
     reader_sort(reader);
 }

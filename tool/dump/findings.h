@@ -148,7 +148,6 @@ typedef struct block_census {
     uint64_t holes;
     uint64_t largest_hole_bytes; ///< Without its header.
     uint64_t held_blocks;
-    uint64_t held_bytes;
     uint64_t unreachable_blocks;
     uint64_t unreachable_bytes;
 } block_census;

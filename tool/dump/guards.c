@@ -17,10 +17,12 @@ typedef struct guard_reader {
     uint32_t cells;
     uint32_t front_bytes;
     bool has_fills;
+    bool is_borrowed; ///< A growing cache uses its slab's state, which the slab shows.
 } guard_reader;
 
 enum {
-    ACCOUNTS_OFFSET = offsetof(guard_state, own_books) + offsetof(guard_books, accounts)
+    ACCOUNTS_OFFSET = offsetof(guard_state, own_books) + offsetof(guard_books, accounts),
+    MOST_CELLS = 4096,
 };
 
 static target_address cell_address(const guard_reader *guards, uint32_t number)
@@ -29,19 +31,49 @@ static target_address cell_address(const guard_reader *guards, uint32_t number)
            number * sizeof(guard_cell);
 }
 
-static bool find_state(guard_reader *guards)
+uint32_t guard_front_bytes(const found_allocator *allocator)
 {
-    const dump_memory *memory = guards->reader->memory;
-    const target_address end = guards->reader->allocator->state.start;
+    return allocator->checks == 2
+               ? (uint32_t)ALLOT_ROUND_UP(GUARD_FRONT_BYTES, allocator->alignment)
+               : 0;
+}
+
+static guard_reader shape_before(const dump_memory *memory, target_address end)
+{
     const uint32_t shape = memory_word(memory, end - sizeof shape);
-    guards->owners = shape % 256;
-    guards->cells = shape / 256;
-    guards->address = 0;
-    guards->address = end - ALLOT_ROUND_UP(cell_address(guards, guards->cells) + sizeof shape, 8);
-    const guard_state *state = &guards->state;
-    return memory_read(memory, guards->address, &guards->state, ACCOUNTS_OFFSET) &&
-           state->stamp.magic == GUARD_MAGIC &&
-           wide_address(state->stamp.self) == guards->address && guards->owners < GUARD_OWNER_ALLOT;
+    return (guard_reader){.owners = shape % 256, .cells = shape / 256};
+}
+
+uint32_t guard_state_bytes(const dump_reader *reader, target_address end)
+{
+    const guard_reader guards = shape_before(reader->memory, end);
+    if (reader->allocator->checks != 2 || guards.owners - 1 >= GUARD_OWNER_ALLOT ||
+        guards.cells - 1 >= MOST_CELLS) {
+        return 0;
+    }
+    return (uint32_t)ALLOT_ROUND_UP(cell_address(&guards, guards.cells) + sizeof(uint32_t), 8);
+}
+
+static bool find_state(dump_reader *reader, guard_reader *guards)
+{
+    const uint32_t bytes = guard_state_bytes(reader, reader->guards_end);
+    *guards = shape_before(reader->memory, reader->guards_end);
+    guards->reader = reader;
+    guards->address = reader->guards_end - (bytes != 0 ? bytes : sizeof(uint32_t));
+    if (!reader_requires(reader,
+                         (address_range){guards->address, reader->guards_end - guards->address})) {
+        return false;
+    }
+    memory_read(reader->memory, guards->address, &guards->state, ACCOUNTS_OFFSET);
+    const allocator_stamp *stamp = &guards->state.stamp;
+    if (bytes == 0 || stamp->magic != GUARD_MAGIC || wide_address(stamp->self) != guards->address) {
+        reader_note(reader, guards->address, TEAR_NEVER, SUSPECT_OVERRUN,
+                    "the state of the guards is overwritten");
+        return false;
+    }
+    const uint32_t version = stamp->format & UINT8_MAX;
+    reader->allocator->unknown_version = version != GUARD_FORMAT_VERSION ? version : 0;
+    return reader->allocator->unknown_version == 0;
 }
 
 static target_address site_of(const guard_reader *guards, guard_site site)
@@ -66,7 +98,7 @@ static void read_books(guard_reader *guards)
                     books + offsetof(guard_books, accounts) + owner * sizeof account, &account,
                     sizeof account);
         allocator->may_deny |= account.quota_bytes != UINT32_MAX;
-        if (books == guards->address + offsetof(guard_state, own_books) &&
+        if (!guards->is_borrowed && books == guards->address + offsetof(guard_state, own_books) &&
             (account.peak_bytes != 0 || account.live_blocks != 0)) {
             APPEND(allocator->accounts, allocator->account_count,
                    (owner_account){(uint8_t)owner, account.live_blocks, account.live_bytes,
@@ -96,10 +128,11 @@ static bool finds_a_fill(const dump_reader *reader)
     return false;
 }
 
-/// Marks the blocks in the quarantine, and notes for each who freed it.
+/// Counts the blocks in the quarantine as free, as the library does, and notes for each who freed
+/// it.
 static void read_quarantine(const guard_reader *guards, target_address *freed_at)
 {
-    const found_allocator *allocator = guards->reader->allocator;
+    found_allocator *allocator = guards->reader->allocator;
     for (uint32_t i = 0; i < guards->cells && reader_may_step(guards->reader, sizeof(guard_cell));
          i++) {
         guard_cell cell;
@@ -108,6 +141,8 @@ static void read_quarantine(const guard_reader *guards, target_address *freed_at
             allocator, allocator->handle + (target_address)(int64_t)(int32_t)cell.start);
         if (cell.room != 0 && block != NULL && block->state == BLOCK_USED) {
             block->state = BLOCK_HELD;
+            allocator->stats.used_bytes -= block->bytes;
+            allocator->stats.free_bytes += block->bytes;
             freed_at[block - allocator->blocks] = site_of(guards, cell.freed_at);
         }
     }
@@ -154,7 +189,7 @@ static void read_shell(const guard_reader *guards, found_block *block, target_ad
     const guard_finding found = examine_shell(shell, is_held && guards->has_fills);
     if (!is_held && found.has_tag && standing_of(found.tag) == GUARD_FREED &&
         (found.fault == ALLOT_FAULT_NONE || allocator->is_locked || found.size < 8)) {
-        // It is on its way out of the quarantine, or back into use.
+        // It waits for an arena's rewind, or is on its way out of the quarantine.
         block->state = BLOCK_HELD;
         return;
     }
@@ -215,13 +250,15 @@ static void read_last_report(const guard_reader *guards)
 static void read_shells(guard_reader *guards)
 {
     found_allocator *allocator = guards->reader->allocator;
-    guards->front_bytes = (uint32_t)ALLOT_ROUND_UP(GUARD_FRONT_BYTES, allocator->alignment);
+    guards->front_bytes = guard_front_bytes(allocator);
     guards->has_fills = finds_a_fill(guards->reader);
     allocator->header_bytes += guards->front_bytes;
     allocator->footer_bytes = GUARD_LEAST_BYTES + GUARD_TAG_BYTES;
     allocator->origins = array_of_zeros(allocator->block_count, sizeof *allocator->origins);
     target_address *freed_at = array_of_zeros(allocator->block_count, sizeof *freed_at);
-    read_quarantine(guards, freed_at);
+    if (allocator->kind != FOUND_CACHE) {
+        read_quarantine(guards, freed_at);
+    }
     for (size_t i = 0; i < allocator->block_count; i++) {
         if (allocator->blocks[i].state == BLOCK_USED || allocator->blocks[i].state == BLOCK_HELD) {
             read_shell(guards, &allocator->blocks[i], freed_at[i]);
@@ -233,28 +270,20 @@ static void read_shells(guard_reader *guards)
 void read_guards(dump_reader *reader)
 {
     found_allocator *allocator = reader->allocator;
-    guard_reader guards = {.reader = reader};
-    if (allocator->checks != 2 || allocator->kind != FOUND_HEAP) {
+    guard_reader guards;
+    if (allocator->checks != 2 || reader->guards_end == 0 || !find_state(reader, &guards)) {
         return;
     }
-    if (!find_state(&guards)) {
-        const target_address shape = allocator->state.start - sizeof(uint32_t);
-        const bool is_shaped = guards.owners - 1 < GUARD_OWNER_ALLOT && guards.cells - 1 < 4096;
-        const target_address start = is_shaped ? guards.address : shape;
-        if (reader_requires(reader, (address_range){start, allocator->state.start - start})) {
-            reader_note(reader, start, TEAR_NEVER, SUSPECT_OVERRUN,
-                        "the state of the guards is overwritten");
-        }
-        return;
-    }
-    if ((guards.state.stamp.format & UINT8_MAX) != GUARD_FORMAT_VERSION) {
-        allocator->unknown_version = guards.state.stamp.format & UINT8_MAX;
-        return;
-    }
+    const bool lies_before = reader->guards_end == allocator->state.start;
+    guards.is_borrowed = !lies_before && !range_holds(allocator->state, guards.address);
     read_books(&guards);
     read_shells(&guards);
-    read_last_report(&guards);
-    const uint64_t bytes = allocator->state.start - guards.address;
-    allocator->state = (address_range){guards.address, allocator->state.bytes + bytes};
-    allocator->home = (address_range){guards.address, allocator->home.bytes + bytes};
+    if (!guards.is_borrowed) {
+        read_last_report(&guards);
+    }
+    if (lies_before) {
+        const uint64_t bytes = reader->guards_end - guards.address;
+        allocator->state = (address_range){guards.address, allocator->state.bytes + bytes};
+        allocator->home = (address_range){guards.address, allocator->home.bytes + bytes};
+    }
 }

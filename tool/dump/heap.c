@@ -270,6 +270,7 @@ static void read_heap(dump_reader *reader)
         allocator->stats.failures = 0;
         allocator->is_locked = false;
     }
+    reader->guards_end = allocator->state.start;
     read_spans(&heap);
 
     // On a 64-bit machine, the regions below the handle come last in the table.

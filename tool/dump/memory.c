@@ -8,7 +8,9 @@
 
 void memory_add(dump_memory *memory, address_range range, uint8_t *contents)
 {
-    APPEND(memory->segments, memory->count, (memory_segment){range, contents});
+    memory_segment segment = {.range = range};
+    segment.contents = contents;
+    APPEND(memory->segments, memory->count, segment);
     memory->bytes += range.bytes;
 }
 

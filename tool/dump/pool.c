@@ -1,7 +1,7 @@
 // A pool's books are apart from its blocks and have no links to addresses. So the library itself
 // checks a copy of them, once what names the pool's place has been changed to name the copy's.
 #include "dump/array.h"
-#include "dump/reader.h"
+#include "dump/guards.h"
 
 #include "pool/layout.h"
 
@@ -13,9 +13,12 @@ static bool is_sound(const dump_reader *reader)
     allot_pool pool;
     const bool is_read = READ_STATE(reader, &pool);
     const uint64_t offset = wide_address(pool.first_block) - handle;
+    // With guards, it is what follows the front of a shell that is aligned, and to 8 at least.
+    const uint32_t front_bytes = guard_front_bytes(reader->allocator);
+    const uint32_t step = front_bytes != 0 && pool.alignment < 8 ? 8 : pool.alignment;
     return is_read && pool.total_bytes <= ALLOT_POOL_MAX_BYTES && pool.stride != 0 &&
            pool.capacity - 1 < pool.total_bytes && is_power_of_two(pool.alignment) &&
-           offset == pool_blocks_offset((uintptr_t)handle, pool.capacity, pool.alignment) &&
+           offset == pool_blocks_offset((uintptr_t)handle + front_bytes, pool.capacity, step) &&
            offset + (uint64_t)pool.capacity * pool.stride <= pool.total_bytes;
 }
 
@@ -59,6 +62,7 @@ static void read_pool(dump_reader *reader)
     allocator->granule_bytes = state.stride;
     allocator->state.bytes = pool_blocks_offset(0, state.capacity, 1);
     allocator->home.bytes = range_end(blocks) - allocator->handle;
+    reader->guards_end = allocator->handle;
     reader_add_region(reader, blocks);
     if (!reader_requires(reader, allocator->state) || !reader_may_step(reader, state.capacity)) {
         return;

@@ -20,6 +20,8 @@ typedef struct dump_reader {
     const dump_memory *memory;
     found_allocator *allocator;
     dump_allowance *allowance;
+    /// Where the guards' state would end, if the allocator is of a kind that has one; otherwise 0.
+    target_address guards_end;
     uint32_t inconsistencies;
     bool has_typical_tear;
 } dump_reader;

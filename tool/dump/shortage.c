@@ -180,8 +180,7 @@ void judge_shortage(const examination *exam, found_allocator *allocator)
     if (options->has_wanted && has_holes(allocator)) {
         const allot_failure request = {.bytes = options->wanted_bytes,
                                        .alignment = allocator->alignment,
-                                       .free_bytes = allocator->stats.free_bytes +
-                                                     allocator->census.held_bytes};
+                                       .free_bytes = allocator->stats.free_bytes};
         set_shortage(allocator, explain_holes(allocator, request, true));
     } else if (allocator->stats.failures == 0 || allocator->shortage.cause != SHORTAGE_NONE) {
         return;

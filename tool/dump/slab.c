@@ -1,7 +1,7 @@
 // Slabs and caches. Each shows the slots of its own pages: what a slab passes on to its heap, and
 // the pages themselves, are that heap's blocks.
 #include "dump/array.h"
-#include "dump/reader.h"
+#include "dump/guards.h"
 #include "dump/sizes.h"
 
 #include "slab/cache.h"
@@ -12,7 +12,8 @@ typedef struct slab_reader {
     dump_reader *reader;
     target_address handle;
     slab_state state;
-    slab_class_id only; ///< A cache's class; 0 for all of the slab's own.
+    uint32_t guard_bytes; ///< Between the map and the state.
+    slab_class_id only;   ///< A cache's class; 0 for all of the slab's own.
     uint32_t page_bytes;
     uint32_t slot_bytes;
     uint32_t used_bytes;
@@ -46,21 +47,23 @@ static bool state_is_sound(const dump_reader *reader, target_address handle, sla
            state->stamp.magic == SLAB_MAGIC && state->ground_bytes <= ALLOT_SLAB_MAX_BYTES &&
            state->first_stretch == (state->ground - header_bytes) / ALLOT_SLAB_STRETCH_BYTES &&
            state->stretch_count == slab_stretch_count(state->ground_bytes) &&
-           state->class_count - 1 < ALLOT_SLAB_MAX_ROWS &&
-           state->largest_slot <= ALLOT_SLAB_MAX_SLOT_BYTES &&
+           state->class_count - 1 < ALLOT_SLAB_MAX_ROWS && state->largest_slot <= UINT16_MAX &&
            state->oldest_spare < ALLOT_SLAB_SPARE_PAGES;
 }
 
 static address_range books_of_slab(const slab_reader *slab)
 {
-    const uint64_t below = sizeof(slab_state) + ALLOT_SLAB_MAP_BYTES(slab->state.ground_bytes);
-    return (address_range){slab->handle - below,
-                           below + class_numbered(slab, slab->state.class_count)};
+    const uint64_t below = sizeof(slab_state) + slab->guard_bytes +
+                           ALLOT_SLAB_MAP_BYTES((uint64_t)slab->state.ground_bytes);
+    // With guards, each class has a tally of its own size.
+    const uint32_t rows = slab->state.class_count * (slab->guard_bytes != 0 ? 2 : 1);
+    return (address_range){slab->handle - below, below + class_numbered(slab, rows)};
 }
 
 static target_address map_entry(const slab_reader *slab, uint32_t stretch)
 {
-    return slab->handle - sizeof(slab_state) - ((uint64_t)stretch + 1) * sizeof(slab_ref);
+    return slab->handle - sizeof(slab_state) - slab->guard_bytes -
+           ((uint64_t)stretch + 1) * sizeof(slab_ref);
 }
 
 static slab_ref page_in_map(const slab_reader *slab, uint32_t stretch)
@@ -89,8 +92,7 @@ static bool is_routed(const slab_reader *slab, slab_class_id id)
 
 static bool class_is_sound(const slab_class *class)
 {
-    return class->slot_bytes - 1U < ALLOT_SLAB_MAX_SLOT_BYTES &&
-           class->inverse == slab_inverse_of(class->slot_bytes);
+    return class->slot_bytes != 0 && class->inverse == slab_inverse_of(class->slot_bytes);
 }
 
 static bool page_is_sound(const slab_reader *slab, slab_ref ref, const slab_page *page)
@@ -162,7 +164,9 @@ static void note_bad_page(const slab_reader *slab, slab_ref ref, const slab_page
     reader_note(slab->reader, place, TEAR_NEVER, bytes != 0 ? SUSPECT_OVERRUN : SUSPECT_STRAY_WRITE,
                 "the header that follows a page's last slot is overwritten");
     if (damage->address == place && bytes != 0) {
-        damage->culprit = (named_block){.address = place - bytes, .bytes = bytes};
+        const uint32_t front_bytes = guard_front_bytes(slab->reader->allocator);
+        damage->culprit = (named_block){.address = place - bytes + front_bytes,
+                                        .bytes = front_bytes == 0 ? bytes : 0};
     }
 }
 
@@ -251,11 +255,14 @@ static void check_classes(const slab_reader *slab)
 static void read_slots(slab_reader *slab, uint32_t own_bytes, const failure_record *failures)
 {
     found_allocator *allocator = slab->reader->allocator;
+    slab->reader->guards_end = slab->handle - sizeof(slab_state);
+    slab->guard_bytes = guard_state_bytes(slab->reader, slab->reader->guards_end);
+    const bool has_map = allocator->checks != 2 || slab->guard_bytes != 0;
     const address_range books = books_of_slab(slab);
     const address_range ground = {address_of_ref(slab, slab->state.ground),
                                   slab->state.ground_bytes};
     reader_add_region(slab->reader, ground);
-    if (reader_requires(slab->reader, books) && reader_requires(slab->reader, ground)) {
+    if (has_map && reader_requires(slab->reader, books) && reader_requires(slab->reader, ground)) {
         read_pages(slab);
         if (slab->only == 0 || own_bytes != 0) {
             check_classes(slab);

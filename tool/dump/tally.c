@@ -53,7 +53,6 @@ void tally_blocks(found_allocator *allocator)
         const uint64_t bytes = usable_bytes(allocator, block->bytes);
         census->used_blocks += block->state == BLOCK_USED;
         census->held_blocks += block->state == BLOCK_HELD;
-        census->held_bytes += block->state == BLOCK_HELD ? block->bytes : 0;
         census->holes += block->state == BLOCK_FREE;
         if (block->state == BLOCK_FREE && bytes > census->largest_hole_bytes) {
             census->largest_hole_bytes = bytes;

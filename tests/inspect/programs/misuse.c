@@ -1,11 +1,14 @@
 // A Linux process with guards. It misuses a fresh heap in each way, and stops for gdb after each.
+#include <allot/arena.h>
 #include <allot/guard.h>
 #include <allot/heap.h>
+#include <allot/pool.h>
+#include <allot/slab.h>
 
 #include <signal.h>
 #include <string.h>
 
-static unsigned char memory[4096];
+static unsigned char memory[16384];
 static allot_heap *heap;
 static char *names[3];
 static allot_owner owner;
@@ -76,6 +79,22 @@ int main(void)
     start_over();
     allot_fail_request(allot_heap_as_allocator(heap), 1, ALLOT_FAIL_ONCE);
     new_name();
+
+    start_over();
+    allot_pool *pool = allot_pool_init(allot_heap_alloc(heap, 1000), 1000, 21, 1);
+    names[0] = (char *)pool;
+    ((char *)allot_pool_alloc(pool))[21] = 1;
+
+    start_over();
+    allot_slab *slab = allot_slab_init(heap);
+    names[0] = (char *)slab;
+    ((char *)allot_slab_alloc(slab, 21))[21] = 1;
+
+    start_over();
+    allot_arena *arena = allot_arena_create(allot_heap_as_allocator(heap), 1000);
+    names[0] = (char *)arena;
+    allot_arena_alloc(arena, 5);
+    ((char *)allot_arena_aligned_alloc(arena, 64, 21))[21] = 1;
 
     start_over();
     return 0;
