@@ -181,8 +181,11 @@ ALLOT_INLINE bool can_end_at(heap_span span, heap_ref ref)
 }
 
 // Inverses, chosen so that changing any one byte of a header changes its size by 8 MiB or more.
+// They move no block, so the tool's replays, which need no such check, bring their own.
+#ifndef HEADER_MIX
 #define HEADER_MIX 0xFFFEF9FFU
 #define HEADER_UNMIX 0xCBDD05FFU
+#endif
 
 ALLOT_INLINE void mark_used(allot_heap *heap, heap_ref start, uint32_t bytes, block_tag tag)
 {

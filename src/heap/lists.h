@@ -95,6 +95,13 @@ ALLOT_INLINE void push_block(allot_heap *heap, size_class class, heap_ref end)
     *previous_before(heap, next) = end;
 }
 
+// Whether a list runs empty is hard to predict, and these cores pay dearly for a wrong guess.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define UNMAPS_WITHOUT_BRANCH 1
+#else
+#define UNMAPS_WITHOUT_BRANCH 0
+#endif
+
 /// Makes `next` the first block of a list. Returns whether that leaves it empty, to be unmapped.
 ALLOT_INLINE bool skip_to(allot_heap *heap, uint32_t number, heap_ref next)
 {
@@ -108,13 +115,22 @@ ALLOT_INLINE void unmap(allot_heap *heap, size_class class)
     *map_of(heap, class.tier) ^= map_bit(class);
 }
 
+/// Both of those, for UNMAPS_WITHOUT_BRANCH.
+ALLOT_INLINE void skip_and_unmap(allot_heap *heap, size_class class, heap_ref next)
+{
+    (void)skip_to(heap, list_number(class), next);
+    *map_of(heap, class.tier) ^= map_bit(class) & (0U - (uint32_t)(next == handle_ref(heap)));
+}
+
 /// Takes the block that ends at `end` off its list.
 ALLOT_STEP void unlist_block(allot_heap *heap, heap_ref end)
 {
     const uint32_t previous = *previous_before(heap, end);
     const heap_ref next = *next_before(heap, end);
     if (ALLOT_LIKELY(previous < LIST_COUNT)) {
-        if (skip_to(heap, previous, next)) {
+        if (UNMAPS_WITHOUT_BRANCH) {
+            skip_and_unmap(heap, class_numbered(previous), next);
+        } else if (skip_to(heap, previous, next)) {
             unmap(heap, class_numbered(previous));
         }
     } else {

@@ -71,6 +71,8 @@ ALLOT_INLINE void pop_candidate(allot_heap *heap, candidate found)
 {
     if (ALLOT_FOR_SIZE) {
         unlist_block(heap, found.end);
+    } else if (UNMAPS_WITHOUT_BRANCH) {
+        skip_and_unmap(heap, found.class, *next_before(heap, found.end));
     } else if (skip_to(heap, list_number(found.class), *next_before(heap, found.end))) {
         unmap(heap, found.class);
     }

@@ -25,7 +25,8 @@
 #undef ALLOT_WEAK
 #define ALLOT_WEAK
 
-/// A replay's blocks hold nothing, so realloc need not copy them, unless with their guards.
+/// A replay's blocks hold nothing, so realloc need not copy them, unless with their guards. Nor can
+/// anything overwrite a header, so those need no mixing.
 ALLOT_INLINE void *skip_copy(void *to, const void *from, size_t bytes)
 {
     (void)from;
@@ -37,6 +38,8 @@ ALLOT_INLINE void *skip_copy(void *to, const void *from, size_t bytes)
 #undef ALLOT_MEMMOVE
 #define ALLOT_MEMCPY skip_copy
 #define ALLOT_MEMMOVE skip_copy
+#define HEADER_MIX 1U
+#define HEADER_UNMIX 1U
 #endif
 
 #include "library_sources.h"
