@@ -46,10 +46,11 @@ static bool serves_all(search *self, size_t bytes)
     return true;
 }
 
-static bool serves_steadily(search *self, size_t bytes)
+/// A size that serves counts only if this holds too.
+static bool serves_a_little_more(search *self, size_t bytes)
 {
     const size_t more = round_down(self, bytes + bytes / 100);
-    return serves_all(self, bytes) && (more == bytes || serves_all(self, more));
+    return more == bytes || serves_all(self, more);
 }
 
 replay_status sizing_try(replayer *runner, trace_group traces, const allocator_setup *setup,
@@ -57,8 +58,8 @@ replay_status sizing_try(replayer *runner, trace_group traces, const allocator_s
 {
     search self = {runner, traces, setup, .found.status = REPLAY_REFUSED};
     const size_t bytes = round_down(&self, heap_bytes);
-    if (bytes >= setup->kind->min_bytes) {
-        serves_steadily(&self, bytes);
+    if (bytes >= setup->kind->min_bytes && serves_all(&self, bytes)) {
+        serves_a_little_more(&self, bytes);
     }
     return self.found.status;
 }
@@ -88,27 +89,50 @@ static size_t lower_bound(const search *self)
     return round_down(self, unpooled < least ? least - 1 : unpooled);
 }
 
+enum {
+    /// More halvings than any interval needs.
+    MOST_CANDIDATES = 64
+};
+
+/// Bisects between a size that does not count and one that serves. Whether a size that serves also
+/// counts is asked only if none below it does, which saves half of the replays that run to the end.
+/// Returns 0 if not even `high` counts.
+static size_t bisect(search *self, size_t low, size_t high)
+{
+    size_t candidates[MOST_CANDIDATES] = {high};
+    for (size_t count = 1; count != 0 && has_answered(self);) {
+        high = candidates[count - 1];
+        const size_t middle = round_down(self, (low + high) / 2);
+        if (high - low <= step_of(self) + high / 1000) {
+            if (serves_a_little_more(self, high)) {
+                return high;
+            }
+            low = candidates[--count];
+        } else if (serves_all(self, middle)) {
+            candidates[count++] = middle;
+        } else {
+            low = middle;
+        }
+    }
+    return 0;
+}
+
 sizing sizing_smallest(replayer *runner, trace_group traces, const allocator_setup *setup)
 {
     search self = {runner, traces, setup, .found.deciding_trace = highest_peak(traces)};
     size_t low = lower_bound(&self);
-    size_t high = round_down(&self, low + low / 2 + 8192);
-    while (!serves_steadily(&self, high)) {
+    for (size_t high = round_down(&self, low + low / 2 + 8192);;
+         high = round_down(&self, 2 * high)) {
+        const size_t smallest = serves_all(&self, high) ? bisect(&self, low, high) : 0;
+        if (smallest != 0) {
+            return (sizing){REPLAY_SERVED, smallest, self.found.deciding_trace};
+        }
         if (!has_answered(&self) || high == setup->kind->max_bytes) {
             self.found.heap_bytes = high;
             return self.found;
         }
         low = high;
-        high = round_down(&self, 2 * high);
     }
-    while (high - low > step_of(&self) + high / 1000) {
-        const size_t middle = round_down(&self, (low + high) / 2);
-        *(serves_steadily(&self, middle) ? &high : &low) = middle;
-        if (!has_answered(&self)) {
-            return self.found;
-        }
-    }
-    return (sizing){REPLAY_SERVED, high, self.found.deciding_trace};
 }
 
 /// Up to a number that someone would type, by at most a sixteenth in all but the tiniest heaps.
