@@ -58,7 +58,7 @@ static bool look_up(namer *self, uint64_t site, uint32_t *offset, trace_error *e
         elf_place_of_call(self->program, address).function.text[0] == '\0') {
         return true;
     }
-    const phrase words = describe_site(&(dump_findings){.program = self->program}, address);
+    const phrase words = describe_site(self->program, address);
     trace_record record = {0};
     const bool named =
         trace_builder_name_site(&self->builder, words.text, strlen(words.text), &record, error);

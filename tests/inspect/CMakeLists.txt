@@ -17,7 +17,6 @@ set_target_properties(kernel_process PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
 add_executable(test_inspect emulator.c fixture.c test_damage.c test_files.c test_gdb.c
     test_guards.c test_kernel.c test_mid_call.c test_nesting.c test_verdicts.c)
 target_link_libraries(test_inspect PRIVATE tool_test_support PkgConfig::unicorn)
-target_compile_options(test_inspect PRIVATE -O0)
 add_dependencies(test_inspect allot_tool tool_sanitized firmware_stepped firmware_gateway kernel_process)
 
 # With a 64-bit, position-independent build of the guards, where the worlds have a 32-bit one.

@@ -46,6 +46,20 @@ static void a_forgotten_allocator_in_reused_memory_is_not_damage(void **state)
     assert_int_equal(examine_ram()->verdict, VERDICT_CORRUPT);
 }
 
+static void a_pool_whose_handle_is_not_in_the_dump_is_known_by_a_live_block(void **state)
+{
+    (void)state;
+    uint8_t *block = allot_heap_alloc(open_heap(), 2000);
+    allot_pool *pool = allot_pool_init(block + 64, 1000, 100, 8);
+    void **slot = allot_pool_alloc(pool);
+    *slot = allot_pool_alloc(pool);
+    assert_true(allocator_at(examine_ram(), pool)->is_stale);
+
+    ram.roots[0] = slot;
+    assert_false(allocator_at(examine_ram(), pool)->is_stale);
+    assert_int_equal(allocator_at(examine_ram(), pool)->census.used_blocks, 2);
+}
+
 static void an_allocator_that_an_arena_has_rewound_past_is_stale(void **state)
 {
     (void)state;
@@ -125,6 +139,7 @@ int run_nesting_tests(void)
     const struct CMUnitTest tests[] = {
         PROMISE(an_allocator_in_a_freed_block_is_stale),
         PROMISE(a_forgotten_allocator_in_reused_memory_is_not_damage),
+        PROMISE(a_pool_whose_handle_is_not_in_the_dump_is_known_by_a_live_block),
         PROMISE(an_allocator_that_an_arena_has_rewound_past_is_stale),
         PROMISE(a_block_is_unreachable_unless_a_chain_from_a_root_leads_into_it),
         PROMISE(pointers_are_followed_through_slots_and_arenas),

@@ -20,6 +20,11 @@ target_link_libraries(tool_parts
     PUBLIC m allot_engines allot_target32_sanitized PkgConfig::tool_test_libraries)
 target_link_libraries(tool_parts PUBLIC PkgConfig::elfutils)
 
+# Compiling costs more than running. Linked, since only that puts it after the variant's own level.
+add_library(tool_barely_optimised INTERFACE)
+target_compile_options(tool_barely_optimised INTERFACE -Og)
+target_link_libraries(tool_parts PUBLIC tool_barely_optimised)
+
 add_executable(tool_sanitized "${allot_SOURCE_DIR}/tool/main.c")
 target_link_libraries(tool_sanitized PRIVATE tool_parts)
 

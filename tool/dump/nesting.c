@@ -33,10 +33,37 @@ static bool is_own_word(const found_allocator *allocator, target_address address
                                    (allocator->region_count == 0 ? UNREAD_STATE_BYTES : 0);
 }
 
+/// The last whose handle is at most `address`, which is at least the first's.
+static size_t index_below(const dump_findings *findings, target_address address)
+{
+    size_t low = 0;
+    for (size_t high = findings->allocator_count; high - low > 1;) {
+        const size_t middle = (low + high) / 2;
+        *(findings->allocators[middle].handle <= address ? &low : &high) = middle;
+    }
+    return low;
+}
+
+/// Whether `pointer`, which lies at `place`, shows that the program still uses the allocator. The
+/// handle may be in a register or be computed, so a live block of an intact one will do too.
+static bool names(const found_allocator *allocator, target_address pointer, target_address place)
+{
+    if (pointer == allocator->handle) {
+        return !is_own_word(allocator, place);
+    }
+    if (allocator->damage.what != NULL || range_holds(allocator->home, place)) {
+        return false;
+    }
+    const found_block *block = block_around(allocator, pointer);
+    return block != NULL && block->state == BLOCK_USED &&
+           block_address(allocator, block) == pointer;
+}
+
 static void note_pointers(const dump_findings *findings, memory_segment segment, bool *is_named)
 {
+    const found_allocator *last = &findings->allocators[findings->allocator_count - 1];
     const target_address lowest = findings->allocators[0].handle;
-    const target_address span = findings->allocators[findings->allocator_count - 1].handle - lowest;
+    const target_address span = last->handle + last->home.bytes - lowest;
     const bool is_wide = findings->allocators[0].pointer_bytes == 8;
     for (uint64_t at = 0; at + (is_wide ? 8 : 4) <= segment.range.bytes; at += sizeof(uint32_t)) {
         wide_value words = {0};
@@ -45,15 +72,15 @@ static void note_pointers(const dump_findings *findings, memory_segment segment,
             memcpy(&words.high, segment.contents + at + sizeof words.low, sizeof words.high);
         }
         const target_address value = wide_address(words);
-        const found_allocator *named =
-            value - lowest <= span ? allocator_at(findings, value) : NULL;
-        if (named != NULL && !is_named[named - findings->allocators]) {
-            is_named[named - findings->allocators] = !is_own_word(named, segment.range.start + at);
+        if (value - lowest <= span) {
+            const size_t i = index_below(findings, value);
+            is_named[i] =
+                is_named[i] || names(&findings->allocators[i], value, segment.range.start + at);
         }
     }
 }
 
-/// For each allocator, whether anything else in the dump points to its handle.
+/// For each allocator, whether anything else in the dump names it.
 static bool *find_named(const examination *exam)
 {
     const dump_image *image = exam->image;

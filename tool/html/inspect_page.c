@@ -16,9 +16,9 @@ static bool write_text(FILE *out, const void *findings)
     return true;
 }
 
-static json_t *name_site(uint64_t site, const void *findings)
+static json_t *name_site(uint64_t site, const void *program)
 {
-    return html_string(describe_site(findings, site).text);
+    return html_string(describe_site(program, site).text);
 }
 
 /// The first few blocks from `first` up to `end` that are used, or only those that are unreachable.
@@ -109,7 +109,7 @@ static bool add_allocators(json_t *data, const dump_findings *findings, html_sit
 bool html_write_inspect(const char *program, const char *path, const char *dump_name,
                         const dump_findings *findings)
 {
-    html_sites sites = {.name = name_site, .context = findings};
+    html_sites sites = {.name = name_site, .context = findings->program};
     json_t *data = json_pack(
         "{s:s, s:s, s:[s, s], s:I, s:b, s:[]}", "verdict", verdict_name(findings->verdict),
         "explanation", explain_findings(findings).text, "notes", explain_match(findings).text,

@@ -26,8 +26,8 @@ const char *fault_name(uint32_t fault);
 /// "heap at 0x20000054 (in memory)"
 phrase describe_allocator(const found_allocator *allocator);
 
-/// "parse (json.c:120)", or the address if there is no name for it.
-phrase describe_site(const dump_findings *findings, target_address site);
+/// "parse (json.c:120)", or the address if there is no name for it. `program` may be NULL.
+phrase describe_site(const elf_program *program, target_address site);
 
 /// "0x20000400, 24 bytes, from parse (json.c:120), owner 2"
 phrase describe_block(const dump_findings *findings, const named_block *block);

@@ -152,7 +152,7 @@ static void print_origins(const text_report *report, const found_allocator *allo
         const site_tally *site = &allocator->sites[i];
         fprintf(out, "    %11s bytes in %-12s %s", grouped(site->bytes).text,
                 counted(site->blocks, "block").text,
-                describe_site(report->findings, site->site).text);
+                describe_site(report->findings->program, site->site).text);
         fprintf(out, site->unreachable_blocks == 0 ? "%.0s\n" : ", %s unreachable\n",
                 grouped(site->unreachable_blocks).text);
     }

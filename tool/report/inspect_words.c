@@ -79,12 +79,11 @@ phrase describe_allocator(const found_allocator *allocator)
     return words;
 }
 
-phrase describe_site(const dump_findings *findings, target_address site)
+phrase describe_site(const elf_program *program, target_address site)
 {
     phrase words = {{0}};
-    const source_place place = findings->program == NULL || site == 0
-                                   ? (source_place){0}
-                                   : elf_place_of_call(findings->program, site);
+    const source_place place =
+        program == NULL || site == 0 ? (source_place){0} : elf_place_of_call(program, site);
     if (site == 0) {
         say(&words, "an unknown site");
     } else if (place.function.text[0] == '\0') {
@@ -107,7 +106,7 @@ phrase describe_block(const dump_findings *findings, const named_block *block)
         say(&words, ", %s", counted(block->bytes, "byte").text);
     }
     if (block->origin.site != 0) {
-        say(&words, ", from %s", describe_site(findings, block->origin.site).text);
+        say(&words, ", from %s", describe_site(findings->program, block->origin.site).text);
     }
     if (block->origin.owner != 0) {
         say(&words, ", owner %u", block->origin.owner);
@@ -143,7 +142,7 @@ static void say_damage(phrase *words, const dump_findings *findings, const found
             damage->culprit.symbol.text[0] != '\0' ? "" : "the block at ",
             describe_block(findings, &damage->culprit).text);
         if (damage->freed_at != 0) {
-            say(words, ", freed by %s", describe_site(findings, damage->freed_at).text);
+            say(words, ", freed by %s", describe_site(findings->program, damage->freed_at).text);
         }
         say(words, ".");
     }
@@ -288,9 +287,9 @@ phrase explain_last_fault(const dump_findings *findings, const found_allocator *
     say(&words, "The last fault reported was %s, of the block at %s", fault_name(last->fault),
         describe_block(findings, &last->block).text);
     if (last->freed_at != 0) {
-        say(&words, ", freed by %s", describe_site(findings, last->freed_at).text);
+        say(&words, ", freed by %s", describe_site(findings->program, last->freed_at).text);
     }
-    say(&words, ". It was found by %s.", describe_site(findings, last->found_at).text);
+    say(&words, ". It was found by %s.", describe_site(findings->program, last->found_at).text);
     return words;
 }
 

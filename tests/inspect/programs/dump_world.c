@@ -2,6 +2,8 @@
 // Writes the world's memory to FILE, and prints what the library itself says of each allocator.
 #include "world.h"
 
+#include <allot/owners.h>
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -34,6 +36,11 @@ int main(int argc, char **argv)
     for (size_t part = 0; part < PART_FIXED_CACHE; part++) {
         size_t used = 0;
         if (kinds[part] != NULL && allot_walk(world.allocators[part], count_used, &used)) {
+#if ALLOT_GUARDS // An arena's walk gives chunks, but the tool can tell its blocks.
+            used = part == PART_ARENA
+                       ? allot_account_of(world.allocators[part], (allot_owner){0}).live_blocks
+                       : used;
+#endif
             print(kinds[part], world.allocators[part].self, allot_stats_of(world.allocators[part]),
                   used);
         }
