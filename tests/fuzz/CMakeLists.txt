@@ -73,3 +73,8 @@ allot_add_fuzzer(snapshot RUNS 10000 SOURCES src/store/*.c src/allocator/allocat
     SCHEMA tests/store/shop.schema SEEDS tests/store/*.snapshot)
 allot_add_fuzzer(trace RUNS 5000 SOURCES tool/trace/*.c
     SEEDS tests/fuzz/traces/* tests/recorder/version-1.allot)
+allot_add_fuzzer(dump RUNS 200 MAX_BYTES 120000 LIBRARIES dw elf jansson
+    SOURCES tool/dump/*.c tool/elf/program.c tool/elf/source.c tool/report/inspect_*.c
+        tool/report/flow.c tool/report/number.c src/bitmap/check.c src/pool/check.c
+    SEEDS tests/inspect/fixtures/*.bin tests/inspect/fixtures/small.*)
+allot_add_fuzzer(plan RUNS 10000 SOURCES tool/plan/header_reader.c SEEDS tests/freertos/plan.h)

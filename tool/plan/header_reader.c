@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +10,7 @@ typedef struct cursor {
     const char *path;
     const char *text;
     const char *at;
+    FILE *errors;
 } cursor;
 
 static bool fail(const cursor *place, const char *cause)
@@ -19,7 +19,7 @@ static bool fail(const cursor *place, const char *cause)
     for (const char *c = place->text; c < place->at; c++) {
         line += *c == '\n';
     }
-    fprintf(stderr, "%s:%u: %s\n", place->path, line, cause);
+    fprintf(place->errors, "%s:%u: %s\n", place->path, line, cause);
     return false;
 }
 
@@ -117,9 +117,9 @@ static bool read_rows(cursor *place, pool_table *pools)
     return pools->count != 0 || fail(place, "the table has no rows");
 }
 
-static bool read_text(const char *path, const char *text, pool_table *pools)
+bool plan_header_parse(const char *path, const char *text, FILE *errors, pool_table *pools)
 {
-    cursor place = {path, text, text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0)};
+    cursor place = {path, text, text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0), errors};
     pools->count = 0;
     while (*place.at != '\0') {
         if (take(&place, "#") && take(&place, "define") && take(&place, "ALLOT_PLAN_TABLE")) {
@@ -135,7 +135,7 @@ static bool read_text(const char *path, const char *text, pool_table *pools)
         place.at += *place.at == '\n';
     }
     if (pools->count == 0) {
-        fprintf(stderr, "%s: this is no header from `allot plan`: it lacks ALLOT_PLAN_TABLE\n",
+        fprintf(errors, "%s: this is no header from `allot plan`: it lacks ALLOT_PLAN_TABLE\n",
                 path);
     }
     return pools->count != 0;
@@ -164,7 +164,8 @@ bool plan_header_read(const char *path, pool_table *pools)
     if (cause != NULL) {
         fprintf(stderr, "%s: %s\n", path, cause);
     }
-    const bool is_read = text != NULL && cause == NULL && read_text(path, text, pools);
+    const bool is_read =
+        text != NULL && cause == NULL && plan_header_parse(path, text, stderr, pools);
     free(text);
     return is_read;
 }
