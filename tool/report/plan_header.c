@@ -40,8 +40,11 @@ void report_plan_macros(FILE *out, const allocator_setup *setup, size_t heap_byt
 {
     const pool_table *const pools = setup->pools;
     fprintf(out,
-            "// For malloc or FreeRTOS, name this file in ALLOT_PLAN_HEADER. For a slab of your "
-            "own, use\n// ALLOT_SLAB_DEFINE(pools, ALLOT_PLAN_TABLE).\n"
+            "// For malloc or FreeRTOS, name this file in ALLOT_PLAN_HEADER. To take its heap too, "
+            "define\n"
+            "// ALLOT_LIBC_HEAP_BYTES or ALLOT_FREERTOS_HEAP_BYTES as ALLOT_PLAN_HEAP_BYTES. For a "
+            "slab of your\n"
+            "// own, use ALLOT_SLAB_DEFINE(pools, ALLOT_PLAN_TABLE).\n"
             "#ifndef ALLOT_PLAN_H\n#define ALLOT_PLAN_H\n\n"
             "// ROW(bytes, count) has slots for the sizes above the row before, up to `bytes`. A "
             "count of 0\n// leaves them to the heap. The pools take %s.\n"

@@ -87,7 +87,7 @@ void report_plan_text(FILE *out, const plan_report *report)
         report_size_row(out, "The heap alone", report->heap_alone_bytes, "at its smallest");
     }
     if (report->header_path != NULL) {
-        fprintf(out, "\nWrote %s, with the recommended heap. Name it in ALLOT_PLAN_HEADER.\n",
+        fprintf(out, "\nWrote %s, with the recommended heap. Its first lines say how to use it.\n",
                 report->header_path);
     } else {
         fputs("\nTo write this as a C header, add -o plan.h.\n", out);
