@@ -62,7 +62,9 @@ static void heap_5_is_read_from_a_linux_core_with_or_without_its_table(void **st
 {
     (void)state;
     assert_int_equal(RUN(GDB, "-ex", "run", "-ex", "gcore table.core", "-ex", "kill", "-ex",
-                         "run lose-table", "-ex", "gcore bare.core", KERNEL_PROCESS)
+                         "run lose-table", "-ex", "gcore bare.core", "-ex",
+                         "set var ((long **)&kernel_blocks)[3][-1] = -9", "-ex",
+                         "gcore damaged.core", KERNEL_PROCESS)
                          .status,
                      0);
     static const char *const cores[] = {"table.core", "bare.core"};
@@ -76,6 +78,11 @@ static void heap_5_is_read_from_a_linux_core_with_or_without_its_table(void **st
         assert_int_equal(json_array_size(json_object_get(heap, "regions")), 3);
         assert_int_equal(integer_at(heap, "used_blocks"), 9);
     }
+    assert_answer(RUN(ALLOT_TOOL, "inspect", "damaged.core", "--elf", KERNEL_PROCESS, "--json"), 1,
+                  "\"verdict\": \"corrupt\"");
+    assert_int_equal(integer_at(first_allocator(), "used_bytes"),
+                     integer_at(first_allocator(), "free_bytes") / 2);
+
     assert_error(RUN(ALLOT_TOOL, "inspect", cores[0], "--elf", GATEWAY_ELF), "another processor");
     assert_error(RUN(ALLOT_TOOL, "inspect", cores[0], "--elf", ALLOT_TOOL), "found no allocator");
 }

@@ -3,6 +3,7 @@
 #include "programs/kernel_heap.h"
 
 #include "elf/source.h"
+#include "report/inspect.h"
 
 #include <string.h>
 
@@ -40,6 +41,8 @@ static void heap_4_is_found_and_placed_by_its_symbols(void **state)
     const emulator *board = fragmented(state);
     const dump_findings *findings = examine(board, 0, board->static_bytes, 0);
     assert_int_equal(findings->verdict, VERDICT_HEALTHY);
+    assert_contains(explain_findings(findings).text, "give its size with --wanted");
+    assert_int_equal(findings->match, PROGRAM_ACCEPTED);
     const found_allocator *heap = &findings->allocators[0];
     assert_int_equal(heap->kind, FOUND_HEAP_4);
     assert_string_equal(heap->symbol.text, "ucHeap");

@@ -57,6 +57,12 @@ found_block *block_around(const found_allocator *allocator, target_address addre
     return block != NULL && address - block->start < block->bytes ? block : NULL;
 }
 
+bool knows_blocks(const found_allocator *allocator)
+{
+    return allocator->block_count != 0 &&
+           (allocator->kind != FOUND_ARENA || allocator->checks == 2);
+}
+
 bool has_holes(const found_allocator *allocator)
 {
     const found_kind kind = allocator->kind;

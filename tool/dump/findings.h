@@ -259,6 +259,9 @@ found_block *block_below(const found_allocator *allocator, target_address addres
 /// The block that holds `address`, or NULL.
 found_block *block_around(const found_allocator *allocator, target_address address);
 
+/// Whether its used blocks are the program's, rather than stretches of them or nothing.
+bool knows_blocks(const found_allocator *allocator);
+
 /// Whether its free blocks are holes that merge, rather than slots or one free end.
 bool has_holes(const found_allocator *allocator);
 

@@ -122,6 +122,7 @@ static void add_up(found_allocator *allocator, bool has_count)
     for (size_t i = 0; i < allocator->region_count; i++) {
         block_bytes += allocator->regions[i].bytes;
     }
+    stats->free_bytes = has_count ? stats->free_bytes : 0;
     for (size_t i = 0; !has_count && i < allocator->block_count; i++) {
         stats->free_bytes +=
             allocator->blocks[i].state == BLOCK_FREE ? allocator->blocks[i].bytes : 0;
@@ -166,12 +167,14 @@ static void read_with_variables(dump_reader *reader, const elf_program *program,
     allocator->stats.lowest_free_bytes = value_of(memory, symbols, symbols->lowest_free_bytes);
     allocator->has_low_water = symbols->lowest_free_bytes != NULL;
     allocator->is_locked = value_of(memory, symbols, symbols->suspensions) != 0;
+    bool has_all_regions = true;
     if (!add_regions_of_table(reader, program, end)) {
         if (symbols->array != NULL && !has_regions &&
             (ends_array(symbols, end) || likeness_of_heap(memory, symbols) == 0)) {
             add_array(reader, symbols);
         } else {
             add_regions_of_list(reader, &chain, end);
+            has_all_regions = !reader_met_damage(reader);
         }
     }
     if (allocator->kind == FOUND_HEAP_4 && range_end(allocator->regions[0]) != end) {
@@ -182,7 +185,7 @@ static void read_with_variables(dump_reader *reader, const elf_program *program,
         read_chain(reader, &chain);
     }
     reader_check_free_bytes(reader, symbols->free_bytes->address);
-    add_up(allocator, true);
+    add_up(allocator, has_all_regions);
 }
 
 static void read_at_alignment(dump_reader *reader, const elf_program *program,

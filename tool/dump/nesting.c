@@ -145,7 +145,9 @@ static void name_symbol(dump_findings *findings, found_allocator *allocator)
         return;
     }
     allocator->symbol = elf_name_of(symbol->raw_name);
-    if (range_end(allocator->home) > symbol->address + symbol->bytes &&
+    // The kernel's heaps keep their state in variables of their own, wherever the linker put them.
+    if (allocator->kind < FOUND_HEAP_4 &&
+        range_end(allocator->home) > symbol->address + symbol->bytes &&
         findings->match == PROGRAM_ACCEPTED) {
         findings->match = PROGRAM_DOUBTED;
         findings->mismatch = "an allocator does not fit in the object that it has at that address";

@@ -13,11 +13,11 @@
  *     used_bytes: number, free_bytes: number, failures: number, lowest_free_bytes?: number,
  *     used_blocks?: number, free_blocks?: number, largest_hole_bytes?: number,
  *     blocker_count: number, blockers: string[], unreachable: string[],
- *     accounts: Account[]}} FoundAllocator
+ *     accounts: Account[], is_searched: boolean}} FoundAllocator
  */
 /**
  * @typedef {{subject: string, verdict: string, explanation: string, notes: string[],
- *     dump_bytes: number, is_searched: boolean, allocator_count: number,
+ *     dump_bytes: number, allocator_count: number,
  *     allocators: FoundAllocator[], sites: string[]}} InspectData
  */
 
@@ -95,7 +95,7 @@ function blockCards(found, data) {
         'By the request that each would hold.',
         histogram(['Size', 'Holes'], classRows(found.hole_classes, roundBytes)),
       ),
-    data.is_searched &&
+    found.is_searched &&
       (leaked.blocks === 0
         ? card('Unreachable blocks', 'None: something points to every live block.')
         : card(

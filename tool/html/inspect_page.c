@@ -58,15 +58,16 @@ static bool add_figures(json_t *item, const found_allocator *allocator)
 {
     const allot_stats *stats = &allocator->stats;
     const block_census *census = &allocator->census;
-    const bool has_blocks = allocator->block_count != 0 && allocator->kind != FOUND_ARENA;
+    const bool has_blocks = knows_blocks(allocator);
     return set_count(item, "total_bytes", stats->total_bytes) &&
            set_count(item, "used_bytes", stats->used_bytes) &&
            set_count(item, "free_bytes", stats->free_bytes) &&
            set_count(item, "failures", stats->failures) &&
            (!allocator->has_low_water ||
             set_count(item, "lowest_free_bytes", stats->lowest_free_bytes)) &&
-           (!has_blocks || (set_count(item, "used_blocks", census->used_blocks) &&
-                            set_count(item, "free_blocks", census->holes))) &&
+           (!has_blocks || set_count(item, "used_blocks", census->used_blocks)) &&
+           (!has_blocks || allocator->kind == FOUND_ARENA ||
+            set_count(item, "free_blocks", census->holes)) &&
            (!has_blocks || !has_holes(allocator) ||
             set_count(item, "largest_hole_bytes", census->largest_hole_bytes));
 }
@@ -76,7 +77,7 @@ static json_t *describe(const dump_findings *findings, const found_allocator *al
 {
     const found_shortage *shortage = &allocator->shortage;
     json_t *item = json_pack(
-        "{s:s, s:s, s:[s, s, s, s], s:I, s:o, s:o, s:o}", "name",
+        "{s:s, s:s, s:[s, s, s, s], s:I, s:o, s:o, s:o, s:b}", "name",
         describe_allocator(allocator).text, "verdict", verdict_name(allocator->verdict), "notes",
         allocator == findings->subject ? "" : explain_verdict(findings, allocator).text,
         explain_mid_call(allocator).text, explain_last_fault(findings, allocator).text,
@@ -84,7 +85,8 @@ static json_t *describe(const dump_findings *findings, const found_allocator *al
         "blocker_count", (json_int_t)shortage->blocker_count, "blockers",
         list_blocks(findings, allocator, shortage->first_blocker, shortage->end_blocker, false),
         "unreachable", list_blocks(findings, allocator, 0, allocator->block_count, true),
-        "accounts", accounts_of(allocator));
+        "accounts", accounts_of(allocator), "is_searched",
+        findings->roots >= ROOTS_WITHOUT_REGISTERS && allocator->kind != FOUND_ARENA);
     return if_complete(item, add_figures(item, allocator) &&
                                  html_add_dump_blocks(item, allocator, sites));
 }
@@ -111,10 +113,9 @@ bool html_write_inspect(const char *program, const char *path, const char *dump_
 {
     html_sites sites = {.name = name_site, .context = findings->program};
     json_t *data = json_pack(
-        "{s:s, s:s, s:[s, s], s:I, s:b, s:[]}", "verdict", verdict_name(findings->verdict),
+        "{s:s, s:s, s:[s, s], s:I, s:[]}", "verdict", verdict_name(findings->verdict),
         "explanation", explain_findings(findings).text, "notes", explain_match(findings).text,
-        explain_roots(findings).text, "dump_bytes", (json_int_t)findings->dump_bytes, "is_searched",
-        findings->roots >= ROOTS_WITHOUT_REGISTERS, "allocators");
+        explain_roots(findings).text, "dump_bytes", (json_int_t)findings->dump_bytes, "allocators");
     const bool complete = add_allocators(data, findings, &sites);
     const html_page page = {
         .command = "inspect",

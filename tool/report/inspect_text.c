@@ -64,14 +64,14 @@ static void print_statistics(FILE *out, const found_allocator *allocator)
 {
     const allot_stats *stats = &allocator->stats;
     const block_census *census = &allocator->census;
-    const bool has_blocks = allocator->block_count != 0 && allocator->kind != FOUND_ARENA;
-    const char *lead = has_blocks ? "  in " : "";
+    const bool has_blocks = knows_blocks(allocator);
+    const bool has_free_blocks = has_blocks && allocator->kind != FOUND_ARENA;
     print_row(out, "Total", stats->total_bytes, "", "");
-    print_row(out, "Used", stats->used_bytes, lead,
+    print_row(out, "Used", stats->used_bytes, has_blocks ? "  in " : "",
               has_blocks ? counted(census->used_blocks, "block").text : "");
-    print_row(out, "Free", stats->free_bytes, lead,
-              has_blocks ? counted(census->holes, has_holes(allocator) ? "hole" : "slot").text
-                         : "");
+    print_row(out, "Free", stats->free_bytes, has_free_blocks ? "  in " : "",
+              has_free_blocks ? counted(census->holes, has_holes(allocator) ? "hole" : "slot").text
+                              : "");
     if (has_blocks && has_holes(allocator)) {
         print_row(out, "Largest hole", census->largest_hole_bytes, "  ", "without its header");
     }
@@ -84,7 +84,8 @@ static void print_statistics(FILE *out, const found_allocator *allocator)
                   counted(stats->failures, "failed request").text);
     }
     if (census->held_blocks != 0) {
-        fprintf(out, "  %-16s%13s\n", "In quarantine", grouped(census->held_blocks).text);
+        fprintf(out, "  %-16s%13s %s\n", "In quarantine", grouped(census->held_blocks).text,
+                census->held_blocks == 1 ? "block" : "blocks");
     }
 }
 

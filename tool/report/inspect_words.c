@@ -228,10 +228,6 @@ phrase explain_verdict(const dump_findings *findings, const found_allocator *all
         say(&words, " fits.");
     } else if (allocator->is_unread) {
         say(&words, "It was not checked, since it does not lie over a heap in this dump.");
-    } else if (allocator->kind >= FOUND_HEAP_4) {
-        say(&words,
-            "This heap keeps no record of failures. If a request failed, give its size with "
-            "--wanted.");
     }
     return words;
 }
@@ -248,13 +244,17 @@ phrase explain_findings(const dump_findings *findings)
     bool is_mid_call = false;
     bool is_asked = false;
     bool was_misused = false;
+    bool keeps_records = true;
     for (size_t i = 0; i < findings->allocator_count; i++) {
         is_mid_call |= findings->allocators[i].mid_call != MID_CALL_NO;
         was_misused |= findings->allocators[i].last_fault.fault != ALLOT_FAULT_NONE;
+        keeps_records &= findings->allocators[i].kind < FOUND_HEAP_4;
         is_asked |= findings->allocators[i].shortage.is_hypothetical;
     }
-    say(&words, "Healthy: no damage, and %s.%s",
-        is_asked ? "the request fits" : "no failed request on record",
+    const char *const failures = keeps_records ? ", and no failed request on record"
+                                               : ". FreeRTOS's heap keeps no record of failures: "
+                                                 "if a request failed, give its size with --wanted";
+    say(&words, "Healthy: no damage%s.%s", is_asked ? ", and the request fits" : failures,
         is_mid_call ? " The dump seems to have been taken in the middle of a call." : "");
     say(&words, "%s", was_misused ? " A misuse was refused and reported." : "");
     return words;
