@@ -8,7 +8,7 @@ ALLOT_STEP void *alloc_with_lead(allot_heap *heap, size_t alignment, size_t byte
 {
     heap_state *const state = state_of(heap);
     const allot_lock_key key = allot_lock_enter(&state->lock);
-    const size_t slack = alignment > GRANULE_BYTES ? alignment - GRANULE_BYTES : 0U;
+    const size_t slack = slack_for(alignment);
     size_class class;
     if (bytes > state->longest_request || slack > state->longest_request - bytes ||
         !find_class(heap, block_bytes_for(bytes + slack), &class)) {

@@ -66,14 +66,17 @@ ALLOT_INLINE bool is_aligned_at(const allot_heap *heap, heap_ref start, size_t a
 }
 
 /// Whether to slide into the free block before. One that could serve by itself is left to the
-/// search, which may do better, unless that would find nothing.
+/// search, unless that would find nothing: the search may do better, and a slide keeps the whole
+/// hole from other callers while it copies.
 ALLOT_INLINE bool is_worth_sliding(const allot_heap *heap, neighbourhood around, size_t alignment,
                                    uint32_t need)
 {
+    const uint32_t hole = around.start - around.from;
+    const size_t slack = slack_for(alignment);
     size_class class;
     return is_aligned_at(heap, around.from, alignment) &&
-           (around.start - around.from < need || alignment > GRANULE_BYTES ||
-            !find_class(heap, need, &class));
+           (hole < need || hole - need < slack ||
+            !find_class(heap, need + (uint32_t)slack, &class));
 }
 
 /// Resizes `block` where it is or, failing that, slides its start down into the free block before.

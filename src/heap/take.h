@@ -55,6 +55,12 @@ ALLOT_INLINE size_class least_ranged_class(const allot_heap *heap, uint32_t need
     return (size_class){.tier = TIER_RANGED, .index = index};
 }
 
+/// The most bytes that can lie between a free block's start and a place aligned to `alignment`.
+ALLOT_INLINE size_t slack_for(size_t alignment)
+{
+    return alignment > GRANULE_BYTES ? alignment - GRANULE_BYTES : 0U;
+}
+
 /// Finds the class whose first block serves `need` bytes, which some region could hold.
 ALLOT_INLINE bool find_class(const allot_heap *heap, uint32_t need, size_class *class)
 {

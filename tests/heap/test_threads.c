@@ -41,11 +41,50 @@ static void alloc_and_free_lock_once_and_a_check_for_every_two_blocks(void **sta
     assert_true(locks_taken >= COUNT_OF(blocks) / 2);
 }
 
+static allot_heap *interrupted;
+static size_t least_free_bytes;
+
+static void note_free_bytes(void)
+{
+    after_unlock = NULL;
+    const size_t free_bytes = allot_heap_stats(interrupted).free_bytes;
+    least_free_bytes = free_bytes < least_free_bytes ? free_bytes : least_free_bytes;
+    after_unlock = note_free_bytes;
+}
+
+static void a_realloc_keeps_no_large_hole_from_others_while_it_copies(void **state)
+{
+    (void)state;
+    for (size_t alignment = 8; alignment <= 256; alignment *= 2) {
+        interrupted = allot_heap_init(fenced_memory(HEAP_BYTES), HEAP_BYTES);
+        void *const hole = allot_heap_aligned_alloc(interrupted, 256, HEAP_BYTES / 2);
+        void *taken[64];
+        for (size_t i = 0; i < COUNT_OF(taken); i++) {
+            taken[i] = allot_heap_alloc(interrupted, 1); // What aligning left before the hole.
+        }
+        assert_true((uintptr_t)taken[COUNT_OF(taken) - 1] > (uintptr_t)hole);
+        void *block = NULL;
+        for (size_t i = 0; i < COUNT_OF(taken) && block == NULL; i++) {
+            block = (uintptr_t)taken[i] > (uintptr_t)hole ? taken[i] : NULL;
+        }
+        allot_heap_free(interrupted, hole);
+
+        least_free_bytes = SIZE_MAX;
+        after_unlock = note_free_bytes;
+        block = allot_heap_aligned_realloc(interrupted, block, alignment, 1000);
+        after_unlock = NULL;
+
+        assert_non_null(block);
+        assert_in_range(least_free_bytes, HEAP_BYTES - 8192, HEAP_BYTES);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest threads[] = {
         PROMISE(threads_share_a_heap_and_it_checks_out_meanwhile),
         PROMISE(alloc_and_free_lock_once_and_a_check_for_every_two_blocks),
+        PROMISE(a_realloc_keeps_no_large_hole_from_others_while_it_copies),
     };
     return cmocka_run_group_tests(threads, NULL, NULL);
 }
