@@ -33,7 +33,10 @@ ALLOT_FUNCTION allot_stats allot_heap_stats(allot_heap *heap)
     const allot_stats stats =
         stats_from(state->total_bytes, state->block_bytes, &state->gauge, &state->failures);
     allot_lock_leave(&state->lock, key);
-    return ALLOT_GUARDS ? allot_guard_stats(heap_guard_state(heap), stats) : stats;
+    if (ALLOT_GUARDS) {
+        return allot_guard_stats(heap_guard_state(heap), stats);
+    }
+    return stats;
 }
 
 ALLOT_FUNCTION void allot_heap_reset_low_water(allot_heap *heap)

@@ -29,7 +29,10 @@ ALLOT_FUNCTION allot_stats allot_pool_stats(allot_pool *pool)
     const allot_stats stats =
         stats_from(pool->total_bytes, pool->capacity * pool->stride, &gauge, &pool->failures);
     allot_lock_leave(&pool->lock, key);
-    return ALLOT_GUARDS ? allot_guard_stats(guard_state_before(pool), stats) : stats;
+    if (ALLOT_GUARDS) {
+        return allot_guard_stats(guard_state_before(pool), stats);
+    }
+    return stats;
 }
 
 ALLOT_FUNCTION void allot_pool_reset_low_water(allot_pool *pool)

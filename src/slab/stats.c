@@ -30,9 +30,10 @@ ALLOT_INLINE slab_census slab_less_quarantine(const allot_slab *slab, slab_censu
 ALLOT_FUNCTION allot_stats allot_slab_stats(allot_slab *slab)
 {
     const slab_state *const state = slab_state_of(slab);
-    const slab_census pages = ALLOT_GUARDS
-                                  ? slab_less_quarantine(slab, allot_slab_take_census(slab, 0))
-                                  : allot_slab_take_census(slab, 0);
+    slab_census pages = allot_slab_take_census(slab, 0);
+    if (ALLOT_GUARDS) {
+        pages = slab_less_quarantine(slab, pages);
+    }
     allot_stats stats = {0};
     if (slab_heap(slab) != NULL) {
         stats = allot_heap_stats(slab_heap(slab));

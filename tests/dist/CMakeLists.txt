@@ -13,6 +13,7 @@ endfunction()
 test_promises("${ALLOT_DIST_DIR}"
     compiles_alone_without_warnings
     needs_only_the_mem_functions_and_has_no_mutable_globals
+    links_unoptimised_at_each_level_of_checks
     all_code_goes_to_the_chosen_section
     the_header_is_cxx17_too)
 

@@ -46,6 +46,15 @@ needs_only_the_mem_functions_and_has_no_mutable_globals() {
     done
 }
 
+# An arm that a switch turns off calls functions that are not there, so it must vanish even at -O0.
+links_unoptimised_at_each_level_of_checks() {
+    for compiler in cc clang; do
+        for checks in 0 1 2; do
+            $compiler -O0 -I. -DALLOT_CHECKS=$checks "$program" allot.c
+        done
+    done
+}
+
 all_code_goes_to_the_chosen_section() {
     for options in '-O0 -DALLOT_CODE_SECTION=".chosen"' '-O2 -DALLOT_CODE_SECTION=".chosen"' \
         '-Os -DALLOT_PLAIN_C=1 -DALLOT_FUNCTION_PREFIX=__attribute__((section(".chosen")))'; do
