@@ -161,13 +161,16 @@ ALLOT_FUNCTION stride_outcome allot_heap_take_stride(const allot_heap *heap, hea
 ALLOT_INLINE bool show_if_new(const allot_heap *heap, const heap_trail *trail, trail_anchor extent,
                               bool used, allot_visitor *visit, void *context)
 {
+    if (extent.start == extent.end || extent.start < trail->unseen) {
+        return true;
+    }
     const allot_block block = {
         .address = payload_at(heap, extent.start),
         .usable_bytes = extent.end - extent.start - HEADER_BYTES,
         .total_bytes = extent.end - extent.start,
         .used = used,
     };
-    return extent.start == extent.end || extent.start < trail->unseen || visit(&block, context);
+    return visit(&block, context);
 }
 
 ALLOT_FUNCTION const void *allot_heap_finish_stride(const allot_heap *heap, heap_trail *trail,
