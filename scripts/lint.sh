@@ -13,9 +13,9 @@ build_source() {
     shift
     cmake -S . -B "$scratch/$compiler" -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER="$compiler" \
         -DCMAKE_BUILD_TYPE=RelWithDebInfo -DALLOT_WERROR=ON -DALLOT_BUILD_TESTS=ON \
-        -DALLOT_TEST_VARIANTS=locked "$@" >/dev/null
-    cmake --build "$scratch/$compiler" -j "$jobs" \
-        --target allot allot_dist allot_tool allot_schemas system_sources freertos_sources preload_sources
+        "-DALLOT_TEST_VARIANTS=locked;guarded_locked" "$@" >/dev/null
+    cmake --build "$scratch/$compiler" -j "$jobs" --target allot allot_dist allot_tool allot_schemas \
+        guarded_sources system_sources freertos_sources preload_sources
 }
 
 echo "lint: clang-format, shellcheck"

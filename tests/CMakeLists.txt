@@ -46,6 +46,18 @@ foreach(variant IN LISTS ALLOT_TEST_VARIANTS)
     target_link_libraries(support_${variant} PUBLIC allot_${variant} cmocka Threads::Threads)
 endforeach()
 
+# For lint: the files that have code which only guards compile.
+add_library(guarded_sources OBJECT EXCLUDE_FROM_ALL)
+foreach(source IN LISTS ALLOT_SOURCES)
+    file(STRINGS "${source}" has_guards REGEX "^#if.*ALLOT_GUARDS")
+    if(has_guards)
+        target_sources(guarded_sources PRIVATE "${source}")
+    endif()
+endforeach()
+target_include_directories(guarded_sources PRIVATE ../include ../src ..)
+target_compile_definitions(guarded_sources PRIVATE ALLOT_CHECKS=2)
+allot_strict(guarded_sources)
+
 # allot_add_test(NAME SOURCE... [VARIANTS ...]): the target test_NAME, and the tests NAME.VARIANT.
 function(allot_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "VARIANTS")

@@ -30,7 +30,7 @@ ALLOT_APART void *alloc_anywhere(size_t bytes)
 ALLOT_FUNCTION void *allot_system_alloc(size_t bytes)
 {
     if (ALLOT_GUARDS) {
-        return short_path_alloc(bytes);
+        return short_path_guarded_alloc(bytes);
     }
     short_path_target *const target = SHORT_PATH_TARGET;
     return SHORT_PATH_IS_OPEN(target) ? SHORT_PATH_CALL(alloc)(target, bytes)
@@ -72,7 +72,7 @@ ALLOT_APART void free_on_long_path(void *block)
 ALLOT_FUNCTION void allot_system_free(void *block)
 {
     if (ALLOT_GUARDS) {
-        short_path_free(block);
+        short_path_guarded_free(block);
         return;
     }
     short_path_target *const target = SHORT_PATH_TARGET;

@@ -38,12 +38,28 @@ typedef allot_heap short_path_target;
 #define SHORT_PATH_GUARDED(block, alignment, bytes)                                                \
     allot_realloc_at(allot_system_as_allocator(), block, 0, alignment, bytes, ALLOT_CALLER)
 
+SHORT_PATH void *short_path_guarded_alloc(size_t bytes)
+{
+    allot_heap *const heap = allot_system_sole_heap;
+    return ALLOT_GUARDS && SHORT_PATH_IS_OPEN(heap)
+               ? allot_heap_guarded_alloc(heap, bytes, ALLOT_CALLER)
+               : SHORT_PATH_GUARDED(NULL, ALLOT_ALIGNMENT, bytes);
+}
+
+SHORT_PATH void short_path_guarded_free(void *block)
+{
+    allot_heap *const heap = allot_system_sole_heap;
+    if (ALLOT_GUARDS && SHORT_PATH_IS_OPEN(heap)) {
+        allot_heap_guarded_free(heap, block, ALLOT_CALLER);
+    } else {
+        allot_free_at(allot_system_as_allocator(), block, ALLOT_CALLER);
+    }
+}
+
 SHORT_PATH void *short_path_alloc(size_t bytes)
 {
     if (ALLOT_GUARDS) {
-        allot_heap *const heap = allot_system_sole_heap;
-        return SHORT_PATH_IS_OPEN(heap) ? allot_heap_guarded_alloc(heap, bytes, ALLOT_CALLER)
-                                        : SHORT_PATH_GUARDED(NULL, ALLOT_ALIGNMENT, bytes);
+        return short_path_guarded_alloc(bytes);
     }
     short_path_target *const target = SHORT_PATH_TARGET;
     return SHORT_PATH_IS_OPEN(target) ? SHORT_PATH_CALL(alloc)(target, bytes)
@@ -73,12 +89,7 @@ SHORT_PATH void *short_path_realloc(void *block, size_t bytes)
 SHORT_PATH void short_path_free(void *block)
 {
     if (ALLOT_GUARDS) {
-        allot_heap *const heap = allot_system_sole_heap;
-        if (SHORT_PATH_IS_OPEN(heap)) {
-            allot_heap_guarded_free(heap, block, ALLOT_CALLER);
-        } else {
-            allot_free_at(allot_system_as_allocator(), block, ALLOT_CALLER);
-        }
+        short_path_guarded_free(block);
         return;
     }
     short_path_target *const target = SHORT_PATH_TARGET;
@@ -93,7 +104,7 @@ SHORT_PATH void short_path_free(void *block)
 SHORT_PATH void long_path_free(void *block)
 {
     if (ALLOT_GUARDS) {
-        short_path_free(block);
+        short_path_guarded_free(block);
     } else {
         allot_system_free(block);
     }

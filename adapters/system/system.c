@@ -143,9 +143,8 @@ ALLOT_FUNCTION allot_banks *allot_system_banks(void)
 ALLOT_FUNCTION allot_slab *allot_system_pools(void)
 {
     const system_view view = allot_system_view();
-    return SYSTEM_HAS_PLAN && view.front.self != (allot_instance *)view.heap
-               ? (allot_slab *)view.front.self
-               : NULL;
+    const bool has_front = view.front.self != (allot_instance *)view.heap;
+    return has_front && SYSTEM_HAS_PLAN ? (allot_slab *)view.front.self : NULL;
 }
 
 ALLOT_INLINE bool overlaps_a_bank(system_view view, const void *memory, size_t bytes)

@@ -44,10 +44,7 @@ ALLOT_APART void slab_settle_loan(slab_loan *loan, candidate found, allot_lock_k
 {
     allot_heap *const heap = loan->heap;
     if (is_damaged(heap, found)) {
-        void *const damage = allot_heap_refuse_damaged(heap, found.start, key);
-        if (ALLOT_GUARDS) {
-            loan->block = damage;
-        }
+        loan->block = allot_heap_refuse_damaged(heap, found.start, key);
         return;
     }
     // The heap carves only from the front of a list's first block.

@@ -2,6 +2,8 @@
 #ifndef ALLOT_TESTS_SUPPORT_TESTING_H
 #define ALLOT_TESTS_SUPPORT_TESTING_H
 
+#include "lock_watch.h"
+
 #include <allot/hooks.h>
 
 #include <setjmp.h>
@@ -61,11 +63,5 @@ uint32_t random_below(uint32_t *seed, uint32_t limit);
 
 /// A size below 2 to the power of `bits`, each magnitude as likely as the others.
 size_t random_size(uint32_t *seed, uint32_t bits);
-
-/// How often this thread has taken a lock, in the variant that has one.
-extern _Thread_local unsigned long locks_taken;
-
-/// Unless NULL, runs after each unlock by this thread, in that variant.
-extern _Thread_local void (*after_unlock)(void);
 
 #endif

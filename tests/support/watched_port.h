@@ -2,15 +2,11 @@
 #ifndef ALLOT_TESTS_SUPPORT_WATCHED_PORT_H
 #define ALLOT_TESTS_SUPPORT_WATCHED_PORT_H
 
+#include "lock_watch.h"
+
 #include <sched.h>
 
 #define ALLOT_PORT_LOCKS 1
-
-extern _Thread_local unsigned long locks_taken;
-extern _Thread_local unsigned long locks_held;
-
-/// Unless NULL, runs after each unlock, as an interrupt that was pending would.
-extern _Thread_local void (*after_unlock)(void);
 
 typedef struct allot_lock_key {
     const allot_lock *lock;
