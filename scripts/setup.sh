@@ -55,6 +55,8 @@ test  qemu-system-misc         command:qemu-system-riscv32
 test  libstdc++-arm-none-eabi-newlib arm:libstdc++.a
 test  clang                    command:clang
 test  libclang-rt-dev          fuzzer:clang
+coverage llvm                  command:llvm-cov
+coverage python3               command:python3
 lint  git                      command:git
 lint  clang                    command:clang
 lint  clang-format             command:clang-format

@@ -45,8 +45,6 @@
 #define ALLOT_WEAK
 #define ALLOT_WEAK_VARIABLE
 #define ALLOT_FOR_SIZE 0
-#define ALLOT_LIKELY(condition) (condition)
-#define ALLOT_UNLIKELY(condition) (condition)
 #define ALLOT_TRAP() for (volatile bool stopped = true; stopped;)
 #define ALLOT_MEMCPY memcpy
 #define ALLOT_MEMMOVE memmove
@@ -93,14 +91,24 @@
 #define ALLOT_STEP ALLOT_INLINE
 #define ALLOT_FLATTEN __attribute__((flatten))
 #endif
-#define ALLOT_LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define ALLOT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define ALLOT_TRAP() __builtin_trap()
 #define ALLOT_MEMCPY __builtin_memcpy
 #define ALLOT_MEMMOVE __builtin_memmove
 #define ALLOT_MEMSET __builtin_memset
 #define ALLOT_MAY_ALIAS __attribute__((may_alias))
 
+#endif
+
+// To a coverage tool, all conditions in a macro's argument are one. Without a macro they are apart.
+#ifdef ALLOT_MEASURES_COVERAGE
+#define ALLOT_LIKELY
+#define ALLOT_UNLIKELY
+#elif ALLOT_PLAIN_C
+#define ALLOT_LIKELY(condition) (condition)
+#define ALLOT_UNLIKELY(condition) (condition)
+#else
+#define ALLOT_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define ALLOT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #endif
 
 #define ALLOT_DEFAULT ALLOT_FUNCTION ALLOT_WEAK
