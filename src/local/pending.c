@@ -33,9 +33,15 @@ ALLOT_INLINE bool local_needs_help(allot_local *owner, uintptr_t backlog)
     return tenancy == LOCAL_DEPARTED || (shape->visits_sleepers && backlog > tolerated);
 }
 
+/// The chunk may just have been adopted, by a local whose making the caller has yet to see.
+ALLOT_INLINE allot_local *local_reach_owner(const local_chunk *chunk)
+{
+    return ALLOT_HAS_ATOMICS ? pointer_to(shared_load(NULL, &chunk->owner)) : local_owner_of(chunk);
+}
+
 ALLOT_FUNCTION allot_local *allot_local_send(local_chunk *chunk, uint32_t row, uint32_t slots)
 {
-    allot_local *const owner = local_owner_of(chunk);
+    allot_local *const owner = local_reach_owner(chunk);
     local_request *const request =
         local_slot_at(chunk, slots != 0 ? row * LOCAL_ROW_SLOTS + trailing_zeros(slots) : 0U);
     const uintptr_t backlog =
