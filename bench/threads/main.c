@@ -4,6 +4,8 @@
 #include "threads/contenders.h"
 
 #include <math.h>
+#include <stdbool.h>
+#include <string.h>
 #include <unistd.h>
 
 typedef struct row {
@@ -17,9 +19,12 @@ typedef struct row {
 static const row pairs[] = {
     {"pairs, random sizes to 1 KiB", "pairs_of_sizes_up_to", "1024", 1, AS_INSTALLED},
     {"pairs, among 100,000 blocks", "pairs_among_blocks", "100000", 0, AS_INSTALLED},
+    {"pairs, random sizes to 8 KiB", "pairs_of_sizes_up_to", "8192", 0, AS_INSTALLED},
     {"pairs, random sizes to 64 KiB", "pairs_of_sizes_up_to", "65536", 0, AS_INSTALLED},
     {"pairs, aligned to 64", "pairs_aligned_to", "64", 0, AS_INSTALLED},
     {"pairs, in bursts of 10,000", "pairs_in_bursts_of", "10000", 0, AS_INSTALLED},
+    {"pairs, by calloc", "zeroed_pairs_up_to", "1024", 0, AS_INSTALLED},
+    {"realloc by halves, to 16 KiB", "resizes_up_to", "16384", 0, AS_INSTALLED},
 };
 
 static const row handoffs[] = {
@@ -40,6 +45,7 @@ static const row bulk[] = {
     {"sparse calloc of 64 MiB", "huge_callocs_of_mib", "64", 0, AS_INSTALLED},
     {"a heap of 4 GiB", "heap_of_gib", "4", 0, AS_INSTALLED},
     {"64 threads that come and go", "threads_that_inherit", "64", 0, AS_INSTALLED},
+    {"1,000 brief threads", "brief_threads", "1000", 0, AS_INSTALLED},
 };
 
 static const char *const programs[][8] = {
@@ -110,21 +116,38 @@ static void add_programs(report *out)
     report_end_table(out);
 }
 
+static bool is_wanted(const char *only, const char *table)
+{
+    return only == NULL || strcmp(only, table) == 0;
+}
+
 int main(int argc, char **argv)
 {
-    if (argc != 4 || chdir(argv[3]) != 0) {
-        errx(EXIT_BROKEN, "usage: bench_threads LIBRARY WORKLOAD PROGRAMS_DIRECTORY (absolute)");
+    if (argc < 4 || argc > 5 || chdir(argv[3]) != 0) {
+        errx(EXIT_BROKEN, "usage: bench_threads LIBRARY WORKLOAD PROGRAMS_DIRECTORY (absolute) "
+                          "[pairs|handoff|latency|programs|other]");
     }
     const char *const workload = argv[2];
+    const char *const only = argv[4];
     contenders_prepare(argv[1], workload);
     report *const out = report_open("threads");
-    add_table(out, "Two threads, each with its own blocks: a free and a malloc", "ns", workload,
-              pairs, COUNT_OF(pairs));
-    add_table(out, "One thread allocates and another frees: a block", "ns", workload, handoffs,
-              COUNT_OF(handoffs));
-    add_table(out, "Real-time mode: free, malloc and first write, with sizes to 128 KiB", "ns",
-              workload, latencies, COUNT_OF(latencies));
-    add_programs(out);
-    add_table(out, "Other work: processor time", "ms", workload, bulk, COUNT_OF(bulk));
+    if (is_wanted(only, "pairs")) {
+        add_table(out, "Two threads, each with its own blocks: a free and a malloc", "ns", workload,
+                  pairs, COUNT_OF(pairs));
+    }
+    if (is_wanted(only, "handoff")) {
+        add_table(out, "One thread allocates and another frees: a block", "ns", workload, handoffs,
+                  COUNT_OF(handoffs));
+    }
+    if (is_wanted(only, "latency")) {
+        add_table(out, "Real-time mode: free, malloc and first write, with sizes to 128 KiB", "ns",
+                  workload, latencies, COUNT_OF(latencies));
+    }
+    if (is_wanted(only, "programs")) {
+        add_programs(out);
+    }
+    if (is_wanted(only, "other")) {
+        add_table(out, "Other work: processor time", "ms", workload, bulk, COUNT_OF(bulk));
+    }
     return report_close(out);
 }

@@ -93,3 +93,25 @@ double threads_that_inherit(size_t parameter)
     free(estates);
     return used;
 }
+
+static void *run_errand(void *seed)
+{
+    void *blocks[20];
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        blocks[i] = touched(malloc(draw(seed, 1024) + 1U));
+    }
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        free(blocks[i]);
+    }
+    return NULL;
+}
+
+/// One after another, each of which needs a few blocks.
+double brief_threads(size_t parameter)
+{
+    uint64_t seed = 1;
+    for (size_t i = 0; i < parameter; i++) {
+        pthread_join(start_thread(run_errand, &seed), NULL);
+    }
+    return milliseconds_used();
+}

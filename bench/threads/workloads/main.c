@@ -16,7 +16,8 @@ static const struct {
     {NAMED(pairs_in_bursts_of)},    {NAMED(handoff_of_sizes_up_to)},   {NAMED(handoff_of_size)},
     {NAMED(handoff_in_batches_of)}, {NAMED(latency_of_any_magnitude)}, {NAMED(latency_of_any_size)},
     {NAMED(growth_by_steps_of)},    {NAMED(huge_callocs_of_mib)},      {NAMED(heap_of_gib)},
-    {NAMED(threads_that_inherit)},
+    {NAMED(threads_that_inherit)},  {NAMED(zeroed_pairs_up_to)},       {NAMED(resizes_up_to)},
+    {NAMED(brief_threads)},
 };
 
 int main(int argc, char **argv)

@@ -1,15 +1,18 @@
 // Two threads, each of which frees only its own blocks.
 #include "threads/workloads/workloads.h"
 
-typedef struct churn {
+typedef struct churn churn;
+typedef void replacer(const churn *work, void **blocks, uint64_t *seed, size_t pairs);
+
+struct churn {
+    replacer *replace; ///< NULL for replace_at_random.
     size_t most_bytes;
     size_t blocks;
     size_t alignment; ///< 0 for malloc.
-    bool in_bursts;   ///< All are freed and then all allocated, in place of one at random.
     size_t pairs;
     uint64_t seed;
     double nanoseconds;
-} churn;
+};
 
 static void replace_at_random(const churn *work, void **blocks, uint64_t *seed, size_t pairs)
 {
@@ -26,6 +29,30 @@ static void replace_at_random(const churn *work, void **blocks, uint64_t *seed, 
     *seed = state;
 }
 
+static void replace_zeroed(const churn *work, void **blocks, uint64_t *seed, size_t pairs)
+{
+    for (size_t i = 0; i < pairs; i++) {
+        void **const block = &blocks[draw(seed, work->blocks)];
+        free(*block);
+        *block = touched(calloc(1, draw(seed, work->most_bytes) + 1U));
+    }
+}
+
+/// A block starts small and grows by half at a time, as a string or a vector does.
+static void grow_by_halves(const churn *work, void **blocks, uint64_t *seed, size_t pairs)
+{
+    for (size_t done = 0; done < pairs;) {
+        void **const block = &blocks[draw(seed, work->blocks)];
+        const size_t most_bytes = draw(seed, work->most_bytes);
+        free(*block);
+        *block = NULL;
+        for (size_t bytes = 16; bytes <= most_bytes; bytes += bytes / 2U, done++) {
+            *block = touched(realloc(*block, bytes));
+        }
+    }
+}
+
+/// All are freed, and then all allocated.
 static void replace_in_bursts(const churn *work, void **blocks, uint64_t *seed, size_t pairs)
 {
     for (size_t done = 0; done < pairs; done += work->blocks) {
@@ -43,8 +70,7 @@ static void *run_churn(void *argument)
     churn *const work = argument;
     void **const blocks = must_calloc(work->blocks, sizeof *blocks);
     uint64_t seed = work->seed;
-    void (*const replace)(const churn *, void **, uint64_t *, size_t) =
-        work->in_bursts ? replace_in_bursts : replace_at_random;
+    replacer *const replace = work->replace != NULL ? work->replace : replace_at_random;
     replace(work, blocks, &seed, work->pairs / 4U);
     const double start = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
     replace(work, blocks, &seed, work->pairs);
@@ -83,8 +109,20 @@ double pairs_aligned_to(size_t parameter)
         (churn){.most_bytes = 1024, .blocks = 1000, .alignment = parameter, .pairs = 1000000});
 }
 
+double zeroed_pairs_up_to(size_t parameter)
+{
+    return in_two_threads((churn){
+        .replace = replace_zeroed, .most_bytes = parameter, .blocks = 1000, .pairs = 1000000});
+}
+
+double resizes_up_to(size_t parameter)
+{
+    return in_two_threads((churn){
+        .replace = grow_by_halves, .most_bytes = parameter, .blocks = 1000, .pairs = 1000000});
+}
+
 double pairs_in_bursts_of(size_t parameter)
 {
-    return in_two_threads(
-        (churn){.most_bytes = 256, .blocks = parameter, .in_bursts = true, .pairs = 2000000});
+    return in_two_threads((churn){
+        .most_bytes = 256, .blocks = parameter, .replace = replace_in_bursts, .pairs = 2000000});
 }

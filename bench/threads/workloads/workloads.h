@@ -11,8 +11,9 @@
 /// `parameter` is the number that follows the workload's name on the command line.
 typedef double workload(size_t parameter);
 
-// pairs.c: ns of a thread's processor time for a free and a malloc.
+// pairs.c: ns of a thread's processor time for a free and a malloc, or for a realloc.
 workload pairs_of_sizes_up_to, pairs_among_blocks, pairs_aligned_to, pairs_in_bursts_of;
+workload zeroed_pairs_up_to, resizes_up_to;
 
 // handoff.c: ns for a block that one thread allocates and another frees.
 workload handoff_of_sizes_up_to, handoff_of_size, handoff_in_batches_of;
@@ -21,7 +22,7 @@ workload handoff_of_sizes_up_to, handoff_of_size, handoff_in_batches_of;
 workload latency_of_any_magnitude, latency_of_any_size;
 
 // bulk.c: ms of the process's processor time.
-workload growth_by_steps_of, huge_callocs_of_mib, heap_of_gib, threads_that_inherit;
+workload growth_by_steps_of, huge_callocs_of_mib, heap_of_gib, threads_that_inherit, brief_threads;
 
 /// Inline, so that it costs little beside what is measured.
 static inline uint32_t draw(uint64_t *state, size_t limit)
