@@ -14,14 +14,17 @@ enum {
     /// A thread's strife rises by this when its arena is busy, and otherwise falls by one.
     STRIFE_STEP = 8,
     MOST_STRIFE = 2 * STRIFE_STEP,
+    GRACE_SECONDS = 2,
     REAL_TIME_LEFTOVERS = 2, ///< For each call.
 };
 
 #define FIRST_SEGMENT_BYTES (4U * MIB)
 #define LEAST_KEPT_BYTES (2U * MIB)
+/// A young program may have this much more idle, so that a brief one pays for its pages once.
+#define GRACE_BYTES (24U * MIB)
 #define MOST_LEARNT_BYTES (64U * MIB)
-/// From here on, one huge page that is hardly used adds an eighth at most.
-#define HUGE_PAGES_FROM_BYTES (16U * MIB)
+/// From here on, one huge page that is hardly used adds a sixteenth at most.
+#define HUGE_PAGES_FROM_BYTES (32U * MIB)
 
 /// A block that was freed while its arena was busy.
 typedef struct leftover {
@@ -41,6 +44,8 @@ typedef struct arena {
     size_t purged_bytes;
     size_t learnt_bytes;
     int64_t learnt_at;
+    int64_t grace_ends_at; ///< Its first purge ends it sooner.
+    size_t dense_bytes;    ///< By how much its latest dense blocks outweigh the others.
 } arena;
 
 static arena arenas[MOST_ARENAS];
@@ -51,6 +56,7 @@ static shared_word wanted_idle_bytes;
 static _Thread_local struct {
     unsigned home;
     unsigned strife;
+    bool has_purged;
 } habit;
 
 static void add_segment(arena *self, void *memory, size_t bytes, bool is_resident)
@@ -140,7 +146,10 @@ static void settle(arena *self)
         self->purged_bytes -= regretted;
         self->learnt_at = now;
     }
-    if (self->totals.idle_bytes > least + self->learnt_bytes) {
+    const size_t grace = now < self->grace_ends_at ? GRACE_BYTES : 0U;
+    if (self->totals.idle_bytes > least + self->learnt_bytes + grace) {
+        self->grace_ends_at = -1;
+        habit.has_purged = true;
         (void)purge(self, least / 2U + self->learnt_bytes);
     }
 }
@@ -201,8 +210,26 @@ static bool take_in(segment *home, size_t bytes, arena_grant *grant)
     return grant->memory != NULL;
 }
 
+/// Turns to a segment whose idle pages could serve, in place of one that would need new pages.
+static void prefer_idle_pages(arena *self, size_t bytes)
+{
+    if (self->totals.idle_bytes <= LEAST_KEPT_BYTES ||
+        (self->recent != NULL && self->recent->idle_bytes >= bytes)) {
+        return;
+    }
+    segment *next = NULL;
+    TAILQ_FOREACH(next, &self->segments, neighbours)
+    {
+        if (next->idle_bytes >= bytes) {
+            self->recent = next;
+            return;
+        }
+    }
+}
+
 static bool take_from_any(arena *self, size_t bytes, arena_grant *grant)
 {
+    prefer_idle_pages(self, bytes);
     if (self->recent != NULL && take_in(self->recent, bytes, grant)) {
         return true;
     }
@@ -221,6 +248,9 @@ static bool take_from_any(arena *self, size_t bytes, arena_grant *grant)
 /// Adds a segment that doubles the arena, or a smaller one if the system refuses that.
 static bool grow(arena *self, size_t block_bytes)
 {
+    if (self == arenas && self->grace_ends_at == 0) {
+        self->grace_ends_at = system_seconds() + GRACE_SECONDS;
+    }
     const size_t least = block_bytes + SEGMENT_OVERHEAD_BYTES;
     size_t bytes = FIRST_SEGMENT_BYTES;
     while (bytes < SEGMENT_MOST_BYTES &&
@@ -287,6 +317,19 @@ static arena *lock_home(void)
     return NULL;
 }
 
+/// Whether the arena is large, and most of what it has lately handed out will be written. A huge
+/// page would otherwise take memory that small ones would not.
+static bool grows_densely(arena *self, size_t bytes, bool is_dense)
+{
+    if (!is_dense) {
+        self->dense_bytes -= self->dense_bytes < bytes ? self->dense_bytes : bytes;
+        return false;
+    }
+    self->dense_bytes += self->dense_bytes < 2U * SYSTEM_HUGE_PAGE_BYTES ? bytes : 0U;
+    return self->dense_bytes >= SYSTEM_HUGE_PAGE_BYTES &&
+           self->totals.used_bytes >= HUGE_PAGES_FROM_BYTES;
+}
+
 arena_grant arenas_take(size_t bytes, bool is_dense)
 {
     arena *const self = system_is_real_time ? NULL : lock_home();
@@ -296,7 +339,7 @@ arena_grant arenas_take(size_t bytes, bool is_dense)
     arena_grant grant = {0};
     const bool is_served = take_from_any(self, bytes, &grant) ||
                            (grow(self, bytes) && take_in(self->recent, bytes, &grant));
-    if (is_served && is_dense && self->totals.used_bytes >= HUGE_PAGES_FROM_BYTES) {
+    if (is_served && grows_densely(self, bytes, is_dense)) {
         segment_expect_growth(grant.home, grant.memory);
     }
     unlock(self);
@@ -354,6 +397,24 @@ bool arenas_purge(size_t kept_bytes)
         unlock(self);
     }
     return has_purged;
+}
+
+bool arenas_have_shrunk(void)
+{
+    const bool has_purged = habit.has_purged;
+    habit.has_purged = false;
+    return has_purged;
+}
+
+void arenas_make_way(size_t bytes)
+{
+    arena *const self = &arenas[habit.home];
+    if (preload_try_lock(&self->lock)) {
+        const size_t least = LEAST_KEPT_BYTES + shared_peek(&wanted_idle_bytes);
+        const size_t idle = self->totals.idle_bytes;
+        (void)purge(self, idle > least + bytes ? idle - bytes : least);
+        unlock(self);
+    }
 }
 
 segment_totals arenas_totals(void)

@@ -32,6 +32,13 @@ bool arenas_resize(segment *home, void *memory, size_t old_bytes, size_t bytes);
 /// Gives all idle pages back, but for `kept_bytes` in each arena. Returns whether there were any.
 bool arenas_purge(size_t kept_bytes);
 
+/// Whether this thread's calls have sent surplus pages back to the system since it last asked.
+bool arenas_have_shrunk(void);
+
+/// Gives back up to `bytes` of the idle pages of the caller's arena, so that a new mapping of that
+/// size does not add to the peak.
+void arenas_make_way(size_t bytes);
+
 segment_totals arenas_totals(void);
 
 /// Between these two, no arena changes and none serves.

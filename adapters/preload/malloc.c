@@ -63,7 +63,10 @@ EXPORTED void *reallocarray(void *block, size_t count, size_t bytes)
 
 static void *alloc_aligned(size_t alignment, size_t bytes)
 {
-    if (alignment > SIZE_MAX / 2U + 1U) {
+    if (ALLOT_LIKELY(is_power_of_two(alignment))) {
+        return preload_alloc_aligned(alignment, bytes);
+    }
+    if (alignment > SIZE_MAX / 2U) {
         errno = EINVAL;
         return NULL;
     }
@@ -89,7 +92,7 @@ EXPORTED int posix_memalign(void **block, size_t alignment, size_t bytes)
     if (!is_power_of_two(alignment) || alignment < sizeof(void *)) {
         return EINVAL;
     }
-    void *const served = preload_serve(bytes, alignment, LOCAL_FOR_BLOCK);
+    void *const served = preload_alloc_aligned(alignment, bytes);
     if (served == NULL) {
         return ENOMEM;
     }

@@ -51,7 +51,7 @@ __attribute__((cold, noinline)) static runtime_operator find_in_runtime(const ch
 
 static void *try_aligned(size_t bytes, size_t alignment)
 {
-    return is_power_of_two(alignment) ? preload_serve(bytes, alignment, LOCAL_FOR_BLOCK) : NULL;
+    return is_power_of_two(alignment) ? preload_alloc_aligned(alignment, bytes) : NULL;
 }
 
 __attribute__((noinline)) static void *new_slowly(size_t bytes)

@@ -11,8 +11,6 @@
 #include <string.h>
 
 enum {
-    /// A program is likely to write all of a block up to this size.
-    DENSE_BYTES = 32 << 10,
     FIRST_HUGE_BYTES = 512 << 10,
     /// The homes of mappings. Any other is a segment.
     HOME_OF_BLOCK = 0,
@@ -70,9 +68,10 @@ local_grant allot_local_parent_take(allot_local_group *group, size_t bytes, loca
     (void)group;
     const bool is_huge = !system_is_real_time && bytes >= shared_peek(&huge_bytes);
     void *memory = is_huge ? map_alone(bytes) : NULL;
-    if (memory == NULL && (system_is_real_time || bytes <= ARENA_MOST_BYTES)) {
-        const arena_grant grant =
-            arenas_take(bytes, purpose == LOCAL_FOR_SLOTS || bytes <= DENSE_BYTES);
+    if (memory != NULL) {
+        arenas_make_way(bytes);
+    } else if (system_is_real_time || bytes <= ARENA_MOST_BYTES) {
+        const arena_grant grant = arenas_take(bytes, purpose == LOCAL_FOR_DENSE_SLOTS);
         if (ALLOT_LIKELY(grant.memory != NULL)) {
             if (purpose == LOCAL_FOR_ZEROS) {
                 memset(grant.memory, 0, grant.dirty_bytes);
@@ -85,7 +84,8 @@ local_grant allot_local_parent_take(allot_local_group *group, size_t bytes, loca
         (void)arenas_purge(0);
         memory = map_alone(bytes);
     }
-    const uintptr_t home = purpose == LOCAL_FOR_SLOTS ? HOME_OF_STRAY_SLOTS : HOME_OF_BLOCK;
+    const bool is_for_slots = purpose == LOCAL_FOR_SLOTS || purpose == LOCAL_FOR_DENSE_SLOTS;
+    const uintptr_t home = is_for_slots ? HOME_OF_STRAY_SLOTS : HOME_OF_BLOCK;
     if (memory != NULL) {
         count_mapping(home, bytes, 1);
     }
@@ -126,6 +126,7 @@ void *allot_local_parent_resize(allot_local_group *group, local_grant grant, siz
     map_return_leaf(leaf, moved != NULL ? moved : grant.memory);
     if (moved != NULL) {
         (void)shared_add(NULL, &mapping_bytes, in_pages(bytes) - in_pages(old_bytes));
+        arenas_make_way(bytes > old_bytes ? bytes - old_bytes : 0U);
     }
     return moved;
 }

@@ -15,7 +15,7 @@ void *preload_realloc(void *block, size_t bytes);
 /// The thread's bin for `bytes`, if it has a slot cached. Otherwise NULL.
 ALLOT_INLINE local_bin *preload_ready_bin(size_t bytes)
 {
-    if (ALLOT_UNLIKELY(bytes > LARGEST_QUICK_SLOT)) {
+    if (ALLOT_UNLIKELY(bytes > LARGEST_SLOT)) {
         return NULL;
     }
     local_bin *const bin = local_bin_at(threads_current, threads_tables.routes[local_steps(bytes)]);
@@ -29,6 +29,16 @@ ALLOT_INLINE void *preload_alloc(size_t bytes)
                                      : preload_serve(bytes, ALLOT_ALIGNMENT, LOCAL_FOR_BLOCK);
 }
 
+/// `alignment` is a power of two.
+ALLOT_INLINE void *preload_alloc_aligned(size_t alignment, size_t bytes)
+{
+    // Up to a stretch, the slots for a multiple of any alignment are so aligned.
+    const size_t last_byte = (bytes - 1U) | (alignment - 1U);
+    local_bin *const bin = last_byte < MAP_STRETCH_BYTES ? preload_ready_bin(last_byte + 1U) : NULL;
+    return ALLOT_LIKELY(bin != NULL) ? local_pop(bin)
+                                     : preload_serve(bytes, alignment, LOCAL_FOR_BLOCK);
+}
+
 /// As local_free_quickly, if the label of `block` is its chunk's.
 ALLOT_INLINE bool preload_free_by_label(void *block)
 {
@@ -38,14 +48,17 @@ ALLOT_INLINE bool preload_free_by_label(void *block)
         return false;
     }
     const size_t number = slab_slot_number(near->inverse, offset);
-    if (ALLOT_UNLIKELY(number >= near->slots || near->marks[number] != LOCAL_MARK_LIVE)) {
-        return false;
-    }
     allot_local *const local = threads_current;
     local_bin *const bin = local_bin_at(local, near->bin_offset);
-    return ALLOT_LIKELY(shared_peek(&near->owner) == (uintptr_t)local)
-               ? local_try_cache(bin, block, near->marks + number)
-               : local_try_outbox(bin, number, near->marks + number);
+    local_mark *const mark = pointer_to((uintptr_t)near->marks + number);
+    if (ALLOT_LIKELY(shared_peek(&near->owner) == (uintptr_t)local)) {
+        return ALLOT_LIKELY(number < near->slots && *mark == LOCAL_MARK_LIVE) &&
+               local_try_cache(bin, block, mark);
+    }
+    // The owner may have the line. Reading it first would take two transfers in place of one.
+    prefetch_for_writing(mark);
+    return ALLOT_LIKELY(number < near->slots && *mark == LOCAL_MARK_LIVE) &&
+           local_try_outbox(bin, number, mark);
 }
 
 ALLOT_INLINE void preload_free(void *block)

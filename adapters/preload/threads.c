@@ -37,12 +37,11 @@ static shared_word stage;
 static bool has_read_environment;
 static pthread_key_t exit_key;
 
-/// Wide slots spare a call the heap's headers, each on a page of its own. But each thread may hold
-/// a few of every class, which only a large reserve can afford.
-static uint32_t largest_slot_for_mode(void)
+/// Each thread may hold a few slots of every class, which a small reserve cannot afford.
+static uint32_t largest_slot_for_reserve(void)
 {
-    uint32_t bytes = LARGEST_QUICK_SLOT;
-    while (bytes < LARGEST_WIDE_SLOT && bytes < reserve_status.bytes / 2048U) {
+    uint32_t bytes = MAP_STRETCH_BYTES;
+    while (bytes < LARGEST_REAL_TIME_SLOT && bytes < reserve_status.bytes / 2048U) {
         bytes *= 2U;
     }
     return bytes;
@@ -54,15 +53,15 @@ static local_shape shape_for_mode(void)
     const uint32_t batch = system_is_real_time ? 4U : 32U;
     return (local_shape){
         .stretch_bytes = MAP_STRETCH_BYTES,
-        .largest_slot = largest_slot_for_mode(),
+        .largest_slot = system_is_real_time ? largest_slot_for_reserve() : LARGEST_SLOT,
         .fineness = 8,
         // Outside real-time mode, the slots that are not reached take no memory.
         .first_chunk_bytes = system_is_real_time ? 16 << 10 : 64 << 10,
         .most_chunk_bytes = 64 << 10,
-        .most_wide_slots = 16,
+        .most_wide_slots = system_is_real_time ? 16U : 2U,
         .most_slot_alignment = 4096,
         .cache_bytes = 128 << 10,
-        .most_depth = 126,
+        .most_depth = system_is_real_time ? 30U : 126U,
         .most_batch = batch,
         .drain_budget = 2U * batch,
         .weight_shift = 13,
@@ -73,6 +72,17 @@ static local_shape shape_for_mode(void)
         .gathers_posts = true,
         .parent_never_waits = true,
     };
+}
+
+/// The quick path needs a bin for each size to LARGEST_SLOT, even if that bin stays empty.
+static void open_group(void)
+{
+    local_shape shape = shape_for_mode();
+    const uint32_t largest_slot = shape.largest_slot;
+    shape.largest_slot = largest_slot > LARGEST_SLOT ? largest_slot : LARGEST_SLOT;
+    allot_local_open_group(&threads_tables.group, &shape, threads_tables.classes,
+                           threads_tables.routes);
+    threads_tables.group.shape.largest_slot = largest_slot;
 }
 
 static void on_thread_exit(void *local)
@@ -129,9 +139,7 @@ static void start(void)
     }
     has_read_environment = environ != NULL;
     reserve_start();
-    const local_shape shape = shape_for_mode();
-    allot_local_open_group(&threads_tables.group, &shape, threads_tables.classes,
-                           threads_tables.routes);
+    open_group();
     const bool has_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
     shared_store(NULL, &stage, STARTED);
     // This may allocate.
@@ -186,8 +194,12 @@ __attribute__((noinline)) void threads_dispose(void *block)
         (void)threads_begin_call();
         errno = saved_errno;
     }
-    allot_local_dispose(&threads_tables.group, threads_current != NO_LOCAL ? threads_current : NULL,
-                        block);
+    allot_local *const local = threads_current != NO_LOCAL ? threads_current : NULL;
+    allot_local_dispose(&threads_tables.group, local, block);
+    // Each cached slot pins a chunk, which a program that is shrinking has no use for.
+    if (ALLOT_UNLIKELY(arenas_have_shrunk()) && local != NULL) {
+        allot_local_trim(local);
+    }
 }
 
 void threads_collect(void)

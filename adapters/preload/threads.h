@@ -6,17 +6,16 @@
 #include "local/engine.h"
 
 enum {
-    LARGEST_QUICK_SLOT = MAP_STRETCH_BYTES,
-    LARGEST_WIDE_SLOT = 128 << 10,
+    LARGEST_SLOT = 32 << 10,
+    LARGEST_REAL_TIME_SLOT = 128 << 10,
     MOST_CLASSES = 128,
 };
 
 /// At a fixed address, so that the quick path need not load it. All zero until the first call.
 typedef struct group_tables {
-    uint16_t
-        routes[LARGEST_QUICK_SLOT / LOCAL_STEP_BYTES + LARGEST_WIDE_SLOT / LOCAL_WIDE_STEP_BYTES];
-    local_class classes[MOST_CLASSES];
     allot_local_group group;
+    local_class classes[MOST_CLASSES];
+    uint16_t routes[LARGEST_REAL_TIME_SLOT / LOCAL_STEP_BYTES + 1];
 } group_tables;
 
 extern group_tables threads_tables;

@@ -70,7 +70,7 @@ ALLOT_INLINE size_t local_slack_for(size_t alignment)
 }
 
 ALLOT_FUNCTION local_chunk *allot_local_make_chunk(allot_local *local, const local_bin *bin,
-                                                   uint32_t slots)
+                                                   uint32_t slots, local_purpose purpose)
 {
     const uint32_t slot_bytes = local_class_of(local, bin)->slot_bytes;
     const uint32_t natural = slot_bytes & (0U - slot_bytes);
@@ -80,8 +80,7 @@ ALLOT_FUNCTION local_chunk *allot_local_make_chunk(allot_local *local, const loc
     const size_t head_bytes = local_in_lines(local_vacancies_offset(slots) + rows * 4U);
     const size_t bytes =
         head_bytes + local_slack_for(alignment) + local_in_lines((size_t)slots * slot_bytes);
-    local_chunk *const chunk =
-        local_open_chunk(local, head_bytes, alignment, bytes, LOCAL_FOR_SLOTS);
+    local_chunk *const chunk = local_open_chunk(local, head_bytes, alignment, bytes, purpose);
     if (chunk == NULL) {
         return NULL;
     }

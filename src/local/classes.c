@@ -12,8 +12,8 @@ ALLOT_INLINE uint32_t local_within(uint32_t least, uint32_t value, uint32_t most
 /// Classes lie a power of two apart, so a multiple of any alignment rounds up to a multiple of it.
 ALLOT_STEP uint32_t local_next_size(const local_shape *shape, uint32_t slot_bytes)
 {
-    const uint32_t parts =
-        slot_bytes < shape->stretch_bytes ? shape->fineness : LOCAL_WIDE_FINENESS;
+    // The first wide ones are twice as close, since programs often ask for a page and a header.
+    const uint32_t parts = shape->fineness * (slot_bytes / shape->stretch_bytes == 1U ? 2U : 1U);
     const uint32_t part = (0x80000000U >> leading_zeros(slot_bytes | 1U)) / parts;
     return slot_bytes + (part < LOCAL_STEP_BYTES ? LOCAL_STEP_BYTES : part);
 }
@@ -27,19 +27,18 @@ ALLOT_FUNCTION uint32_t allot_local_class_count(const local_shape *shape)
     return count;
 }
 
-/// A wide slot has one line more than it serves, so that its neighbours fall in other cache sets.
-ALLOT_INLINE local_class local_class_for(const local_shape *shape, uint32_t served_bytes)
+/// A wide slot has one line more, so that its neighbours fall in other cache sets.
+ALLOT_INLINE local_class local_class_for(const local_shape *shape, uint32_t round_bytes)
 {
-    const bool is_wide = served_bytes > shape->stretch_bytes;
-    const uint32_t slot_bytes = served_bytes + (is_wide ? LOCAL_LINE_BYTES : 0U);
+    const bool is_wide = round_bytes > shape->stretch_bytes;
+    const uint32_t slot_bytes = round_bytes + (is_wide ? LOCAL_LINE_BYTES : 0U);
     const uint32_t least = (shape->stretch_bytes - 1U) / slot_bytes + 1U;
-    const uint32_t most =
-        is_wide ? shape->most_wide_slots
-                : local_within(least, shape->most_chunk_bytes / slot_bytes, LOCAL_MOST_SLOTS);
+    const uint32_t most = local_within(is_wide ? shape->most_wide_slots : least,
+                                       shape->most_chunk_bytes / slot_bytes, LOCAL_MOST_SLOTS);
     const uint32_t depth =
-        is_wide
-            ? LOCAL_LEAST_DEPTH
-            : local_within(LOCAL_LEAST_DEPTH, shape->cache_bytes / slot_bytes, shape->most_depth);
+        local_within(LOCAL_LEAST_DEPTH, shape->cache_bytes / slot_bytes, shape->most_depth);
+    // Wide slots seldom share a chunk, so each costs more to move.
+    const uint32_t most_batch = shape->most_batch / (is_wide ? 4U : 1U);
     return (local_class){
         .inverse = slab_inverse_of(slot_bytes),
         .slot_bytes = slot_bytes,
@@ -47,7 +46,7 @@ ALLOT_INLINE local_class local_class_for(const local_shape *shape, uint32_t serv
         .first_slots = (uint16_t)local_within(least, shape->first_chunk_bytes / slot_bytes, most),
         .most_slots = (uint16_t)most,
         .depth = (uint8_t)depth,
-        .batch = (uint8_t)(is_wide ? 1U : local_within(2, depth / 2U, shape->most_batch)),
+        .batch = (uint8_t)local_within(1, depth / 2U, most_batch),
     };
 }
 
@@ -69,7 +68,8 @@ ALLOT_FUNCTION void allot_local_open_group(allot_local_group *group, const local
         slot_bytes = local_next_size(shape, slot_bytes);
         classes[i] = local_class_for(shape, slot_bytes);
         entries += classes[i].depth;
-        for (; steps <= local_route(shape, slot_bytes); steps++) {
+        const uint32_t served_bytes = local_within(0, classes[i].slot_bytes, shape->largest_slot);
+        for (; steps <= local_steps(served_bytes); steps++) {
             routes[steps] = (uint16_t)(sizeof(allot_local) + i * sizeof(local_bin));
         }
     }

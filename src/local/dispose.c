@@ -40,17 +40,20 @@ ALLOT_FUNCTION local_chunk *allot_local_verify(allot_local_group *group, const v
     return chunk;
 }
 
-/// Makes room in a full cache. One that only ever overflows shrinks, so that it pins fewer chunks.
+/// Makes room in a full cache. One that only ever overflows shrinks, so that it pins fewer chunks:
+/// to a batch, and further if its slots lie in many.
 ALLOT_INLINE void local_overflow(allot_local *local, local_bin *bin, void *slot, local_mark *mark)
 {
     const size_t cached = (size_t)(bin->top - bin->bottom);
     const size_t batch = local_class_of(local, bin)->batch;
+    const size_t spilt = cached < batch ? cached : batch;
     local_chores chores = {0};
     local_go_inside(local);
-    allot_local_spill(local, bin, cached < batch ? cached : batch, &chores);
+    const size_t chunks = allot_local_spill(local, bin, spilt, &chores);
     local_attend(local, &chores);
     local_go_outside(local);
-    bin->limit -= cached > LOCAL_LEAST_DEPTH ? 1 : 0;
+    const size_t pinned = cached > batch ? cached : chunks;
+    bin->limit -= pinned > LOCAL_LEAST_DEPTH && spilt > 1U ? 1 : 0;
     local_push(bin, slot, mark);
     allot_local_finish(local, &chores);
 }

@@ -22,14 +22,15 @@ typedef enum local_thrift {
 // classes.c
 
 uint32_t allot_local_class_count(const local_shape *shape);
-/// `routes` has room up to the local_route of the largest slot.
+/// `routes` has room up to the local_steps of the largest slot.
 void allot_local_open_group(allot_local_group *group, const local_shape *shape,
                             local_class *classes, uint16_t *routes);
 
 // chunks.c: from the parent and back, within the owner's quota.
 
 /// A chunk of vacant slots that is in no ring yet, or NULL.
-local_chunk *allot_local_make_chunk(allot_local *local, const local_bin *bin, uint32_t slots);
+local_chunk *allot_local_make_chunk(allot_local *local, const local_bin *bin, uint32_t slots,
+                                    local_purpose purpose);
 void *allot_local_make_large(allot_local *local, size_t alignment, size_t bytes,
                              local_purpose purpose);
 /// Where the block now is, or NULL if it is unchanged.
@@ -48,8 +49,8 @@ void allot_local_fill(allot_local *local, local_bin *bin, local_chores *chores);
 /// Makes `slots` of a row vacant.
 void allot_local_vacate(allot_local *local, local_chunk *chunk, uint32_t row, uint32_t slots,
                         local_chores *chores);
-/// Makes the `count` slots on top of a cache vacant.
-void allot_local_spill(allot_local *local, local_bin *bin, size_t count, local_chores *chores);
+/// Makes the `count` slots on top of a cache vacant. Returns at least how many chunks they lay in.
+size_t allot_local_spill(allot_local *local, local_bin *bin, size_t count, local_chores *chores);
 /// Lets go of a chunk that `bin` keeps though it is empty. False if there is none.
 bool allot_local_drop_spare(allot_local *local, local_bin *bin, local_chores *chores);
 

@@ -33,9 +33,6 @@ enum {
     LOCAL_LINE_BYTES = ALLOT_ROUND_UP(ALLOT_CACHE_LINE_BYTES, ALLOT_ALIGNMENT),
     /// The least slot has room for a local_request.
     LOCAL_STEP_BYTES = ALLOT_ROUND_UP(16, ALLOT_ALIGNMENT),
-    /// Wide slots need a stretch of at least their product.
-    LOCAL_WIDE_STEP_BYTES = 512,
-    LOCAL_WIDE_FINENESS = 8,
     /// Slots are counted in rows, each a word of bits. One more word says which rows have any.
     LOCAL_ROW_SLOTS = 32,
     LOCAL_MOST_SLOTS = LOCAL_ROW_SLOTS * 32,
@@ -150,12 +147,12 @@ struct ALLOT_MAY_ALIAS allot_local {
 /// What the parent chooses for its group.
 typedef struct local_shape {
     uint32_t stretch_bytes; ///< A power of two.
-    /// A stretch, or a power of two more. Slots beyond a stretch are wide: see local_route.
+    /// A stretch, or a power of two more. Slots beyond a stretch are wide: see classes.c.
     uint32_t largest_slot;
     uint32_t fineness;          ///< Classes for each doubling; a power of two.
     uint32_t first_chunk_bytes; ///< Of slots, for a class that has none.
     uint32_t most_chunk_bytes;
-    uint32_t most_wide_slots;     ///< In a chunk.
+    uint32_t most_wide_slots;     ///< In a chunk, if most_chunk_bytes allows fewer.
     uint32_t most_slot_alignment; ///< A power of two, and at least a line.
     uint32_t cache_bytes;         ///< For each bin.
     uint32_t most_depth;
@@ -176,7 +173,7 @@ struct ALLOT_MAY_ALIAS allot_local_group {
     uint32_t class_count;
     size_t local_bytes;
     local_class *classes;
-    uint16_t *routes; ///< See local_route.
+    uint16_t *routes; ///< The bin offset for each number of steps, up to the largest slot.
     shared_word locals;
     shared_word departed_count;
     shared_word kept_bytes;
@@ -191,17 +188,6 @@ ALLOT_INLINE size_t local_in_lines(size_t bytes)
 ALLOT_INLINE size_t local_steps(size_t bytes)
 {
     return (bytes + LOCAL_STEP_BYTES - 1U) / LOCAL_STEP_BYTES;
-}
-
-/// The place in a group's routes, which hold bin offsets, for `bytes` up to the largest slot. There
-/// is one for each step up to a stretch, and then for each LOCAL_WIDE_STEP_BYTES.
-ALLOT_INLINE size_t local_route(const local_shape *shape, size_t bytes)
-{
-    if (bytes <= shape->stretch_bytes) {
-        return local_steps(bytes);
-    }
-    return local_steps(shape->stretch_bytes) + 1U +
-           (bytes - shape->stretch_bytes - 1U) / LOCAL_WIDE_STEP_BYTES;
 }
 
 ALLOT_INLINE const local_class *local_class_of(const allot_local *local, const local_bin *bin)

@@ -7,6 +7,7 @@
 
 typedef enum local_purpose {
     LOCAL_FOR_SLOTS,
+    LOCAL_FOR_DENSE_SLOTS, ///< Every page of which is likely to be written soon.
     LOCAL_FOR_BLOCK,
     LOCAL_FOR_ZEROS, ///< A block, which the parent zeroes unless it knows that it need not.
 } local_purpose;

@@ -78,6 +78,19 @@ ALLOT_STEP local_chunk *local_recall(allot_local *local, local_bin *bin)
     return chunk;
 }
 
+/// The first slot of a fill is written at once, too soon for that fill's own prefetch to help.
+ALLOT_INLINE void local_prefetch_next_fill(const local_bin *bin, const local_chunk *chunk)
+{
+    const local_chunk *const next = bin->ring != NULL ? bin->ring : bin->kept;
+    if (next == chunk) {
+        const uint32_t row = trailing_zeros(local_books_of(chunk)->vacant_rows);
+        const uint32_t place = trailing_zeros(local_vacancies_of(chunk)[row]);
+        prefetch_for_writing(local_slot_at(chunk, row * LOCAL_ROW_SLOTS + place));
+    } else if (next != NULL) {
+        prefetch_for_writing(local_books_of(next));
+    }
+}
+
 ALLOT_FUNCTION void allot_local_fill(allot_local *local, local_bin *bin, local_chores *chores)
 {
     local_chunk *const chunk =
@@ -113,6 +126,7 @@ ALLOT_FUNCTION void allot_local_fill(allot_local *local, local_bin *bin, local_c
     if (books->vacant_slots == 0) {
         local_unlink(bin, chunk);
     }
+    local_prefetch_next_fill(bin, chunk);
 }
 
 ALLOT_STEP void local_discard(allot_local *local, local_chunk *chunk, local_chores *chores)
@@ -189,10 +203,12 @@ ALLOT_FUNCTION void allot_local_vacate(allot_local *local, local_chunk *chunk, u
     local_vacate_counted(local, chunk, row, slots, count_ones(slots), chores);
 }
 
-ALLOT_FUNCTION void allot_local_spill(allot_local *local, local_bin *bin, size_t count,
-                                      local_chores *chores)
+ALLOT_FUNCTION size_t allot_local_spill(allot_local *local, local_bin *bin, size_t count,
+                                        local_chores *chores)
 {
     const local_entry *const end = bin->top;
+    const local_chunk *previous = NULL;
+    size_t chunks = 0;
     bin->top -= count;
     for (const local_entry *entry = bin->top; entry != end;) {
         local_chunk *const chunk = allot_local_parent_find(local->group, entry->slot);
@@ -208,5 +224,8 @@ ALLOT_FUNCTION void allot_local_spill(allot_local *local, local_bin *bin, size_t
         if (local_can_trust(chunk, chores)) {
             local_vacate_counted(local, chunk, row, slots, (uint32_t)(entry - run), chores);
         }
+        chunks += chunk != previous ? 1U : 0U;
+        previous = chunk;
     }
+    return chunks;
 }

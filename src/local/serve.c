@@ -3,7 +3,11 @@
 #include "local/quick.h"
 
 enum {
-    LOCAL_REFILLS_FOR_A_LOOK = 8
+    LOCAL_REFILLS_FOR_A_LOOK = 8,
+    /// A class that has filled this many chunks is likely to fill the next.
+    LOCAL_BUSY_CHUNKS = 2,
+    /// A longer slot is often a buffer, of which only the start is written.
+    LOCAL_DENSE_STRETCHES = 2,
 };
 
 /// Chunks grow with their class, so that a rare size costs little and a busy one few chunks.
@@ -14,14 +18,20 @@ ALLOT_INLINE uint32_t local_slots_wanted(const local_class *class, uint32_t chun
 }
 
 ALLOT_INLINE local_chunk *local_obtain_chunk(allot_local *local, const local_bin *bin,
-                                             uint32_t slots)
+                                             uint32_t chunk_count)
 {
+    const local_class *const class = local_class_of(local, bin);
+    const uint32_t slots = local_slots_wanted(class, chunk_count);
+    const bool is_dense =
+        chunk_count >= LOCAL_BUSY_CHUNKS &&
+        class->slot_bytes <= LOCAL_DENSE_STRETCHES * local->group->shape.stretch_bytes;
     local_chunk *chunk = allot_local_adopt(local, bin);
     if (chunk == NULL) {
-        chunk = allot_local_make_chunk(local, bin, slots);
+        chunk = allot_local_make_chunk(local, bin, slots,
+                                       is_dense ? LOCAL_FOR_DENSE_SLOTS : LOCAL_FOR_SLOTS);
     }
-    if (chunk == NULL && slots != local_class_of(local, bin)->least_slots) {
-        chunk = allot_local_make_chunk(local, bin, local_class_of(local, bin)->least_slots);
+    if (chunk == NULL && slots != class->least_slots) {
+        chunk = allot_local_make_chunk(local, bin, class->least_slots, LOCAL_FOR_SLOTS);
     }
     return chunk;
 }
@@ -48,8 +58,7 @@ ALLOT_APART void *local_refill(allot_local *local, local_bin *bin)
         return local_pop(bin);
     }
 
-    local_chunk *const chunk =
-        local_obtain_chunk(local, bin, local_slots_wanted(local_class_of(local, bin), chunk_count));
+    local_chunk *const chunk = local_obtain_chunk(local, bin, chunk_count);
     if (chunk == NULL) {
         return NULL;
     }
@@ -73,7 +82,7 @@ ALLOT_FUNCTION void *allot_local_attempt(allot_local *local, size_t alignment, s
         return allot_local_make_large(local, alignment, bytes, purpose);
     }
     const size_t rounded = bytes != 0 ? bytes + padding_to(bytes, alignment) : alignment;
-    local_bin *const bin = local_bin_at(local, group->routes[local_route(&group->shape, rounded)]);
+    local_bin *const bin = local_bin_at(local, group->routes[local_steps(rounded)]);
     void *const slot = local_has_cached(bin) ? local_pop(bin) : local_refill(local, bin);
     return slot != NULL && purpose == LOCAL_FOR_ZEROS ? ALLOT_MEMSET(slot, 0, bytes) : slot;
 }

@@ -82,7 +82,7 @@ ALLOT_FUNCTION void allot_local_trim(allot_local *local)
     local_go_inside(local);
     for (uint32_t i = 0; i < class_count; i++) {
         local_bin *const bin = local_bin_numbered(local, i);
-        allot_local_spill(local, bin, (size_t)(bin->top - bin->bottom), &chores);
+        (void)allot_local_spill(local, bin, (size_t)(bin->top - bin->bottom), &chores);
         while (allot_local_drop_spare(local, bin, &chores)) {
         }
     }

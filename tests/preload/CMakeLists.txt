@@ -8,10 +8,20 @@ target_compile_options(preload_process PUBLIC -O1 -fno-builtin -w)
 target_link_libraries(preload_process PUBLIC cmocka Threads::Threads)
 target_link_options(preload_process PUBLIC -Wl,-z,now)
 
-add_executable(test_malloc test_malloc.c test_family.c test_system.c test_threads.c)
-target_link_libraries(test_malloc PRIVATE preload_process)
+add_library(preload_family OBJECT test_family.c)
+target_link_libraries(preload_family PUBLIC preload_process)
+
+add_executable(test_malloc test_malloc.c test_system.c test_threads.c)
+target_link_libraries(test_malloc PRIVATE preload_family)
 add_test(NAME preload.malloc
     COMMAND env LD_PRELOAD=$<TARGET_FILE:allot_malloc> $<TARGET_FILE:test_malloc>)
+
+add_executable(test_real_time test_real_time.c)
+target_link_libraries(test_real_time PRIVATE preload_family)
+foreach(reserve 32M 160M) # Without the largest slots, and with.
+    add_test(NAME preload.malloc_within_${reserve} COMMAND env ALLOT_RESERVE=${reserve}
+        LD_PRELOAD=$<TARGET_FILE:allot_malloc> $<TARGET_FILE:test_real_time>)
+endforeach()
 
 foreach(program count_kernel load_plugin reserve)
     add_executable(preload_${program} ${program}.c)

@@ -42,6 +42,7 @@ size_t next_below(uint64_t *seed, size_t limit);
 void *make_sealed(size_t bytes);
 void free_sealed(void *block);
 
+int run_tests_for_either_mode(void);
 int run_family_tests(void);
 int run_system_tests(void);
 int run_thread_tests(void);

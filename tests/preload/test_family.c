@@ -1,6 +1,8 @@
 // The calls, and their misuse.
 #include "preload/process.h"
 
+#include "adapters/preload/allot_malloc.h"
+
 #include <errno.h>
 #include <malloc.h>
 #include <signal.h>
@@ -24,7 +26,7 @@ static void blocks_of_every_size_keep_their_contents_as_they_are_resized(void **
         const size_t bytes = next_below(&seed, (size_t)2 << next_below(&seed, 21)) + 1;
         uint8_t *const moved = realloc(blocks[i].address, bytes);
         const size_t kept = bytes < blocks[i].bytes ? bytes : blocks[i].bytes;
-        assert_true(moved != NULL && (uintptr_t)moved % 16 == 0);
+        REQUIRE(moved != NULL && (uintptr_t)moved % 16 == 0);
         assert_true(kept == 0 || (moved[0] == i && memcmp(moved, moved + 1, kept - 1) == 0));
         assert_true(malloc_usable_size(moved) >= bytes);
         blocks[i].address = memset(moved, (int)i, malloc_usable_size(moved));
@@ -53,6 +55,25 @@ static void calloc_gives_zeros_from_used_fresh_and_purged_memory(void **state)
     }
     for (size_t i = 0; i < COUNT_OF(blocks); i++) {
         free(blocks[i]);
+    }
+}
+
+/// Long enough to fill, overflow and shrink each cache.
+static void each_block_of_a_long_run_fits_its_size(void **state)
+{
+    (void)state;
+    void *blocks[300];
+    for (unsigned round = 1; round <= 2; round++) {
+        for (size_t bytes = 8; bytes < 140000; bytes += bytes / 5) {
+            const size_t count = (size_t)round * (bytes < 20000 ? 150 : 20);
+            for (size_t i = 0; i < count; i++) {
+                blocks[i] = make_sealed(bytes);
+                assert_in_range(malloc_usable_size(blocks[i]), bytes, bytes + bytes / 8 + 64);
+            }
+            for (size_t i = 0; i < count; i++) {
+                free_sealed(blocks[i * 7 % count]);
+            }
+        }
     }
 }
 
@@ -171,7 +192,8 @@ static void assert_aborts_saying(void (*work)(void), const char *words)
 static void a_double_free_aborts_with_one_line_whichever_threads_free(void **state)
 {
     (void)state;
-    for (victim_bytes = 8; victim_bytes < 100 * MIB; victim_bytes *= 50) {
+    const size_t most_bytes = allot_malloc_reserve().bytes != 0 ? MIB : 100 * MIB;
+    for (victim_bytes = 8; victim_bytes < most_bytes; victim_bytes *= 50) {
         for (unsigned who = 0; who < 4; who++) {
             first_is_elsewhere = (who & 1) != 0;
             second_is_elsewhere = (who & 2) != 0;
@@ -211,13 +233,21 @@ static void a_pointer_that_is_no_block_aborts_with_one_line(void **state)
 
 // NOLINTEND(clang-analyzer-unix.Malloc,clang-analyzer-optin.portability.UnixAPI)
 
-int run_family_tests(void)
+int run_tests_for_either_mode(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_double_free_aborts_with_one_line_whichever_threads_free),
         cmocka_unit_test(a_pointer_that_is_no_block_aborts_with_one_line),
         cmocka_unit_test(blocks_of_every_size_keep_their_contents_as_they_are_resized),
         cmocka_unit_test(calloc_gives_zeros_from_used_fresh_and_purged_memory),
+        cmocka_unit_test(each_block_of_a_long_run_fits_its_size),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+int run_family_tests(void)
+{
+    const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_aligned_call_aligns),
         cmocka_unit_test(failures_and_corner_cases_are_as_in_glibc),
         cmocka_unit_test(mallinfo2_follows_what_is_in_use),

@@ -59,6 +59,77 @@ static void freed_memory_goes_back_even_while_its_owner_sleeps(void **state)
     }
 }
 
+static void swell_and_drain_many_classes(void)
+{
+    malloc_trim(0);
+    const size_t before = resident_bytes();
+    void *mixed[4000];
+    uint64_t seed = 1;
+    for (size_t i = 0; i < COUNT_OF(mixed); i++) {
+        const size_t bytes = next_below(&seed, 32 << 10) + 1;
+        mixed[i] = memset(malloc(bytes), 1, bytes);
+    }
+    for (size_t i = 0; i < COUNT_OF(mixed); i++) {
+        free(mixed[i * 7919 % COUNT_OF(mixed)]);
+    }
+    REQUIRE(resident_bytes() <= before + 8 * MIB);
+}
+
+static void caches_do_not_pin_the_memory_of_a_program_that_shrinks(void **state)
+{
+    (void)state;
+    assert_child_succeeds(swell_and_drain_many_classes);
+}
+
+static void touch_large_blocks_once(void)
+{
+    const size_t before = resident_bytes();
+    uint64_t seed = 1;
+    for (unsigned i = 0; i < 2000; i++) {
+        *(volatile uint8_t *)malloc(next_below(&seed, 256 << 10) + 1) = 1;
+    }
+    REQUIRE(resident_bytes() <= before + 32 * MIB); // Of 250.
+}
+
+static void what_is_never_written_gets_no_huge_pages(void **state)
+{
+    (void)state;
+    assert_child_succeeds(touch_large_blocks_once);
+}
+
+static void map_while_pages_are_idle(void)
+{
+    malloc_trim(0);
+    mallopt(M_MMAP_MAX, 0);
+    for (unsigned round = 0; round < 3; round++) { // Teaches the arena to keep them.
+        free(memset(malloc(16 * MIB), 1, 16 * MIB));
+    }
+    REQUIRE(mallinfo2().keepcost >= 15 * MIB);
+    free(malloc(40 * MIB));
+    REQUIRE(mallinfo2().keepcost <= 2 * MIB);
+}
+
+static void idle_pages_make_way_for_a_mapping(void **state)
+{
+    (void)state;
+    assert_child_succeeds(map_while_pages_are_idle);
+}
+
+static void a_block_that_grows_by_small_steps_is_seldom_resized(void **state)
+{
+    (void)state;
+    void *block = NULL;
+    unsigned resizes = 0;
+    for (size_t bytes = MIB; bytes < 8 * MIB; bytes += 4096) {
+        const size_t before = malloc_usable_size(block);
+        block = realloc(block, bytes);
+        resizes += malloc_usable_size(block) != before ? 1U : 0U;
+        assert_in_range(malloc_usable_size(block), bytes, bytes + bytes / 8 + 64);
+    }
+    free(block);
+    assert_in_range(resizes, 1, 20);
+}
+
 static void use_huge_blocks(void)
 {
     const size_t before = resident_bytes();
@@ -126,6 +197,10 @@ int run_system_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(freed_memory_goes_back_even_while_its_owner_sleeps),
+        cmocka_unit_test(caches_do_not_pin_the_memory_of_a_program_that_shrinks),
+        cmocka_unit_test(what_is_never_written_gets_no_huge_pages),
+        cmocka_unit_test(idle_pages_make_way_for_a_mapping),
+        cmocka_unit_test(a_block_that_grows_by_small_steps_is_seldom_resized),
         cmocka_unit_test(a_huge_block_is_zeroed_and_grown_without_being_touched),
         cmocka_unit_test(under_a_limit_memory_runs_out_late_and_serves_any_size_again),
     };
