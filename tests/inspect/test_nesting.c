@@ -60,6 +60,14 @@ static void a_pool_whose_handle_is_not_in_the_dump_is_known_by_a_live_block(void
     assert_int_equal(allocator_at(examine_ram(), pool)->census.used_blocks, 2);
 }
 
+static void damage_is_not_hidden_by_a_dump_that_lacks_every_handle(void **state)
+{
+    (void)state;
+    uint8_t *block = allot_heap_alloc(allot_heap_init(ram.bytes, 4096), 20);
+    memset(block, 'A', 32);
+    assert_int_equal(examine_ram()->verdict, VERDICT_CORRUPT);
+}
+
 static void an_allocator_that_an_arena_has_rewound_past_is_stale(void **state)
 {
     (void)state;
@@ -140,6 +148,7 @@ int run_nesting_tests(void)
         PROMISE(an_allocator_in_a_freed_block_is_stale),
         PROMISE(a_forgotten_allocator_in_reused_memory_is_not_damage),
         PROMISE(a_pool_whose_handle_is_not_in_the_dump_is_known_by_a_live_block),
+        PROMISE(damage_is_not_hidden_by_a_dump_that_lacks_every_handle),
         PROMISE(an_allocator_that_an_arena_has_rewound_past_is_stale),
         PROMISE(a_block_is_unreachable_unless_a_chain_from_a_root_leads_into_it),
         PROMISE(pointers_are_followed_through_slots_and_arenas),

@@ -122,10 +122,22 @@ static const found_block *find_parent(const dump_findings *findings, found_alloc
     return smallest;
 }
 
-static bool is_stale(const examination *exam, found_allocator *allocator, bool is_named)
+/// Whether an allocator that nothing names is one that the program has forgotten. If nothing names
+/// any, a dump that is only said to be whole is likelier to lack the handles.
+static bool has_all_handles(const examination *exam, const bool *is_named)
+{
+    bool has_some = !exam->options->is_whole_ram;
+    for (size_t i = 0; i < exam->findings->allocator_count; i++) {
+        has_some |= is_named[i] || exam->findings->allocators[i].kind >= FOUND_HEAP_4;
+    }
+    return has_some && exam->findings->roots >= ROOTS_WITHOUT_REGISTERS;
+}
+
+static bool is_stale(const examination *exam, found_allocator *allocator, bool is_named,
+                     bool has_handles)
 {
     const found_block *block = find_parent(exam->findings, allocator);
-    const bool is_forgotten = !is_named && exam->findings->roots >= ROOTS_WITHOUT_REGISTERS;
+    const bool is_forgotten = !is_named && has_handles;
     if (block != NULL && block->state != BLOCK_UNKNOWN) {
         return block->state != BLOCK_USED || is_forgotten ||
                range_end(allocator->home) > block->start + block->bytes ||
@@ -165,6 +177,7 @@ static void find_stale(const examination *exam)
 {
     dump_findings *findings = exam->findings;
     bool *is_named = find_named(exam);
+    const bool has_handles = has_all_handles(exam, is_named);
     found_allocator **order =
         array_resize(NULL, findings->allocator_count, sizeof(found_allocator *));
     for (size_t i = 0; i < findings->allocator_count; i++) {
@@ -173,8 +186,9 @@ static void find_stale(const examination *exam)
     qsort(order, findings->allocator_count, sizeof(found_allocator *), compare_sizes);
     for (size_t i = 0; i < findings->allocator_count; i++) {
         name_symbol(findings, order[i]);
-        order[i]->is_stale = order[i]->kind < FOUND_HEAP_4 &&
-                             is_stale(exam, order[i], is_named[order[i] - findings->allocators]);
+        order[i]->is_stale =
+            order[i]->kind < FOUND_HEAP_4 &&
+            is_stale(exam, order[i], is_named[order[i] - findings->allocators], has_handles);
     }
     free(order);
     free(is_named);
