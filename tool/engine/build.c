@@ -25,6 +25,9 @@
 #undef ALLOT_WEAK
 #define ALLOT_WEAK
 
+// It spares a small core the saving of registers. In the loop it only hinders the optimiser.
+#define opaque(value) (value)
+
 /// A replay's blocks hold nothing, so realloc need not copy them, unless with their guards. Nor can
 /// anything overwrite a header, so those need no mixing.
 ALLOT_INLINE void *skip_copy(void *to, const void *from, size_t bytes)
