@@ -6,7 +6,7 @@
 #include <allot/heap.h>
 
 #include <string.h>
-#include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define DUMP_PATH BENCH_REPORT_DIR "/tool-dump.bin"
@@ -24,10 +24,7 @@ typedef void dump_maker(uint8_t *memory, size_t bytes);
 static void fragment(uint8_t *memory, size_t bytes, uint32_t most_bytes)
 {
     allot_heap *const heap = allot_heap_init(memory, bytes);
-    void **const blocks = calloc(bytes / 8, sizeof *blocks);
-    if (blocks == NULL) {
-        err(EXIT_BROKEN, "the dump's blocks");
-    }
+    void **const blocks = must_calloc(bytes / 8, sizeof *blocks);
     seeded_random random = {1};
     size_t count = 0;
     for (size_t size = 1; (blocks[count] = allot_heap_alloc(heap, size)) != NULL; count++) {
@@ -79,20 +76,27 @@ static void make_false_stamps(uint8_t *memory, size_t bytes)
     }
 }
 
+static bool write_dump(dump_maker *make, size_t bytes)
+{
+    uint8_t *const memory = must_calloc(bytes, 1);
+    make(memory, bytes);
+    FILE *const file = fopen(DUMP_PATH, "wb");
+    const bool is_written = file != NULL && fwrite(memory, 1, bytes, file) == bytes;
+    free(memory);
+    return file != NULL && fclose(file) == 0 && is_written;
+}
+
 static tool_cost inspect(dump_maker *make, size_t bytes)
 {
-    // Unmapped before the tool runs, which would otherwise count it as its own.
-    uint8_t *const memory =
-        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    FILE *const file = fopen(DUMP_PATH, "wb");
-    if (memory == MAP_FAILED || file == NULL) {
-        err(EXIT_BROKEN, DUMP_PATH);
+    // In a process of its own, since the tool would count all the memory of ours as its own.
+    const pid_t child = fork();
+    if (child == 0) {
+        _exit(write_dump(make, bytes) ? 0 : EXIT_BROKEN);
     }
-    make(memory, bytes);
-    if (fwrite(memory, 1, bytes, file) != bytes || fclose(file) != 0) {
-        err(EXIT_BROKEN, DUMP_PATH);
+    int status = 0;
+    if (child < 0 || waitpid(child, &status, 0) != child || status != 0) {
+        errx(EXIT_BROKEN, "cannot write " DUMP_PATH);
     }
-    munmap(memory, bytes);
     return run_tool((const char *[]){"inspect", DUMP_PATH, "--whole-ram", NULL});
 }
 
