@@ -6,7 +6,7 @@ MAKEFLAGS += --no-print-directory
 configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=RelWithDebInfo
 compile = cmake --build $(BUILD) -j $(JOBS)
 
-.PHONY: all demo dist test fuzz coverage misra lint format clean
+.PHONY: all demo dist test fuzz exhaustive coverage misra lint format clean
 
 all:
 	@scripts/setup.sh tool
@@ -30,10 +30,10 @@ test:
 	@$(compile)
 	@ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
 
-fuzz:
+fuzz exhaustive:
 	@scripts/setup.sh tool bench test
 	@$(configure) -DALLOT_BUILD_TOOL=ON -DALLOT_BUILD_BENCH=ON -DALLOT_BUILD_TESTS=ON
-	@$(compile) --target fuzz
+	@$(compile) --target $@
 
 coverage:
 	@scripts/setup.sh tool bench test coverage

@@ -44,6 +44,7 @@ function(allot_add_benchmark name)
 endfunction()
 
 add_subdirectory(allocators)
+add_subdirectory(bounds)
 add_subdirectory(firmware)
 add_subdirectory(guards)
 add_subdirectory(heap)

@@ -79,9 +79,9 @@
 
 /// The most that the live blocks take together.
 #define ALLOT_BOUND_LIVE(peak, count, largest)                                                     \
-    ALLOT_BOUND_LESSER(                                                                            \
-        (count)*ALLOT_BOUND_BLOCK(largest),                                                        \
-        ALLOT_BOUND_DOWN(ALLOT_BOUND_LESSER(peak, UINT64_C(1) << 62) + (count)*ALLOT_BOUND_EXTRA))
+    ALLOT_BOUND_LESSER((count)*ALLOT_BOUND_BLOCK(largest),                                         \
+                       ALLOT_BOUND_DOWN(((peak) >> 62 != 0U ? UINT64_C(1) << 62 : (peak)) +        \
+                                        (count)*ALLOT_BOUND_EXTRA))
 
 #define ALLOT_BOUND_SUM(peak, count, smallest, largest, slack)                                     \
     (ALLOT_BOUND_FIXED_BYTES + ALLOT_BOUND_LIVE(peak, count, largest) + (slack) +                  \

@@ -78,3 +78,15 @@ allot_add_fuzzer(dump RUNS 200 MAX_BYTES 120000 LIBRARIES dw elf jansson
         tool/report/flow.c tool/report/number.c src/bitmap/check.c src/pool/check.c
     SEEDS tests/inspect/fixtures/*.bin tests/inspect/fixtures/small.*)
 allot_add_fuzzer(plan RUNS 10000 SOURCES tool/plan/header_reader.c SEEDS tests/freertos/plan.h)
+
+# The allocators compile in a fraction of the time as one file.
+set(allocators ${ALLOT_SOURCES})
+list(FILTER allocators INCLUDE REGEX "/src/(allocator|arena|banks|bitmap|guard|heap|list|pool|slab)/[^/]+$")
+list(TRANSFORM allocators REPLACE ".+" "#include \"\\0\"\n")
+list(JOIN allocators "" allocators)
+file(CONFIGURE OUTPUT allocators.c CONTENT "${allocators}" @ONLY)
+file(RELATIVE_PATH allocators "${allot_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/allocators.c")
+# Any bytes are a sequence of calls, and a long seed spares the fuzzer a slow start with short ones.
+allot_add_fuzzer(calls RUNS 1000 MAX_BYTES 512 SEEDS LICENSE
+    SOURCES "${allocators}" tests/allocator/makers.c tests/support/accounts.c tests/support/testing.c
+    OPTIONS -DALLOT_ALIGNMENT=8 -D_DEFAULT_SOURCE "-I${allot_SOURCE_DIR}/tests" LIBRARIES cmocka)
