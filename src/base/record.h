@@ -33,22 +33,39 @@ typedef struct allocator_stamp {
 #define STAMP_MAGIC(a, b, c, d)                                                                    \
     ((uint32_t)(a) | (uint32_t)(b) << 8 | (uint32_t)(c) << 16 | (uint32_t)(d) << 24)
 
-ALLOT_INLINE allocator_stamp stamp_for(const void *allocator, uint32_t magic, uint32_t version)
+/// The level of checks in a stamp.
+enum {
+    STAMP_CHECKS = ALLOT_GUARDS ? 2 : ALLOT_CHECKS,
+    STAMP_CHECKS_UNGUARDED = ALLOT_CHECKS != 0, ///< For a kind that has no guards in any build.
+};
+
+ALLOT_INLINE allocator_stamp stamp_at(const void *allocator, uint32_t magic, uint32_t version,
+                                      uint32_t checks)
 {
     return (allocator_stamp){
         .magic = magic,
-        .format = STAMP_MAGIC(version, ALLOT_ALIGNMENT, ALLOT_GUARDS ? 2 : ALLOT_CHECKS,
-                              sizeof allocator),
+        .format = STAMP_MAGIC(version, ALLOT_ALIGNMENT, checks, sizeof allocator),
         .self = widen((uintptr_t)allocator),
     };
+}
+
+ALLOT_INLINE allocator_stamp stamp_for(const void *allocator, uint32_t magic, uint32_t version)
+{
+    return stamp_at(allocator, magic, version, STAMP_CHECKS);
+}
+
+ALLOT_INLINE bool stamp_is_sound_at(const allocator_stamp *stamp, const void *allocator,
+                                    uint32_t magic, uint32_t version, uint32_t checks)
+{
+    const allocator_stamp sound = stamp_at(allocator, magic, version, checks);
+    return stamp->magic == sound.magic && stamp->format == sound.format &&
+           stamp->self.low == sound.self.low && stamp->self.high == sound.self.high;
 }
 
 ALLOT_INLINE bool stamp_is_sound(const allocator_stamp *stamp, const void *allocator,
                                  uint32_t magic, uint32_t version)
 {
-    const allocator_stamp sound = stamp_for(allocator, magic, version);
-    return stamp->magic == sound.magic && stamp->format == sound.format &&
-           stamp->self.low == sound.self.low && stamp->self.high == sound.self.high;
+    return stamp_is_sound_at(stamp, allocator, magic, version, STAMP_CHECKS);
 }
 
 /// How many requests failed for lack of memory, and the last of them.

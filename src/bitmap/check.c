@@ -10,7 +10,8 @@ ALLOT_INLINE bool bitmap_is_fence(const bitmap_word *word)
 /// Verifies what init wrote and nothing changes.
 ALLOT_STEP bool bitmap_shape_is_sound(const allot_bitmap *bitmap)
 {
-    return stamp_is_sound(&bitmap->stamp, bitmap, BITMAP_MAGIC, BITMAP_FORMAT_VERSION) &&
+    return stamp_is_sound_at(&bitmap->stamp, bitmap, BITMAP_MAGIC, BITMAP_FORMAT_VERSION,
+                             STAMP_CHECKS_UNGUARDED) &&
            bitmap->shift < 32U && bitmap->units - 1U < bitmap->total_bytes >> bitmap->shift &&
            bitmap->word_guides == bitmap_plan_for(bitmap->units).word_guides &&
            bitmap->section_guides == bitmap_plan_for(bitmap->units).section_guides &&

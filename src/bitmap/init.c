@@ -41,7 +41,7 @@ ALLOT_FUNCTION allot_bitmap *allot_bitmap_init(void *metadata, size_t metadata_b
     }
     allot_bitmap *const bitmap = pointer_to(handle);
     *bitmap = (allot_bitmap){
-        .stamp = stamp_for(bitmap, BITMAP_MAGIC, BITMAP_FORMAT_VERSION),
+        .stamp = stamp_at(bitmap, BITMAP_MAGIC, BITMAP_FORMAT_VERSION, STAMP_CHECKS_UNGUARDED),
         .first_unit = widen(first_unit),
         .shift = shift,
         .units = units,

@@ -20,7 +20,7 @@ ALLOT_FUNCTION allot_list_heap *allot_list_heap_init(void *memory, size_t bytes,
     const node_ref end_marker =
         node_ref_to(heap, (address + bytes - NODE_BYTES) & ~(uintptr_t)(ALLOT_ALIGNMENT - 1));
     *heap = (allot_list_heap){
-        .stamp = stamp_for(heap, LIST_HEAP_MAGIC, LIST_HEAP_FORMAT_VERSION),
+        .stamp = stamp_at(heap, LIST_HEAP_MAGIC, LIST_HEAP_FORMAT_VERSION, STAMP_CHECKS_UNGUARDED),
         .gauge = {.lowest = end_marker - first},
         .total_bytes = (uint32_t)bytes,
         .fit = (uint32_t)fit,

@@ -72,7 +72,8 @@ ALLOT_APART bool take_list_walk_step(const allot_list_heap *heap, list_walk *wal
 ALLOT_INLINE bool list_state_is_sound(const allot_list_heap *heap)
 {
     const uint32_t spanned = heap->end_marker + NODE_BYTES - node_ref_to(heap, (uintptr_t)heap);
-    return stamp_is_sound(&heap->stamp, heap, LIST_HEAP_MAGIC, LIST_HEAP_FORMAT_VERSION) &&
+    return stamp_is_sound_at(&heap->stamp, heap, LIST_HEAP_MAGIC, LIST_HEAP_FORMAT_VERSION,
+                             STAMP_CHECKS_UNGUARDED) &&
            heap->total_bytes - spanned < 2U * ALLOT_ALIGNMENT &&
            can_be_node(heap, heap->end_marker) && heap->fit <= ALLOT_BEST_FIT &&
            heap->start.size == 0;

@@ -2,7 +2,9 @@
 #include "guard/fixture.h"
 
 #include <allot/banks.h>
+#include <allot/bitmap.h>
 #include <allot/heap.h>
+#include <allot/list_heap.h>
 
 #include <string.h>
 
@@ -167,6 +169,25 @@ static void a_wish_lasts_and_its_block_is_guarded_to_the_byte(void **state)
     assert_true(whole_check());
 }
 
+/// The third byte of a stamp's second word, which a dump's reader goes by.
+static uint32_t checks_in_stamp(const void *handle)
+{
+    uint32_t format = 0;
+    memcpy(&format, (const uint8_t *)handle + 4, sizeof format);
+    return format >> 16 & UINT8_MAX;
+}
+
+static void the_heaps_without_guards_claim_none(void **state)
+{
+    (void)state;
+    allot_list_heap *const list = allot_list_heap_init(fenced_memory(4096), 4096, ALLOT_BEST_FIT);
+    allot_bitmap *const bitmap = allot_bitmap_init(fenced_memory(1024), 1024, 0x10000, 4096, 64);
+    assert_int_equal(checks_in_stamp(list), 1);
+    assert_int_equal(checks_in_stamp(bitmap), 1);
+    assert_true(allot_list_heap_check(list) && allot_bitmap_check(bitmap));
+    assert_false(allot_fail_request(allot_list_heap_as_allocator(list), 1, ALLOT_FAIL_ONCE));
+}
+
 int test_heap(void)
 {
     const struct CMUnitTest tests[] = {
@@ -178,6 +199,7 @@ int test_heap(void)
         SUBJECT_PROMISE(an_alloc_that_meets_an_overrun_names_the_block_that_overran),
         SUBJECT_PROMISE(a_header_that_is_hit_between_sound_guards_is_damage),
         SUBJECT_PROMISE(a_wish_lasts_and_its_block_is_guarded_to_the_byte),
+        GUARD_PROMISE(the_heaps_without_guards_claim_none),
     };
     tested = &subjects[0];
     return cmocka_run_group_tests(tests, NULL, NULL);
