@@ -80,7 +80,6 @@ static void report_blocks(report *out)
                 "m4 RAM: the most that guards add to a block");
 }
 
-/// The layer's fixed cost is over twice that of these engines, so their cycles have no bar.
 static void report_other_allocators(report *out, const trace_list *traces, trace_figures *each)
 {
     static const struct {
@@ -93,19 +92,14 @@ static void report_other_allocators(report *out, const trace_list *traces, trace
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         const block_cost guarded = cost_of_block(rows[i].unfilled, 24);
         const block_cost by_default = cost_of_block(rows[i].by_default, 24);
-        report_case(out, (report_figure){UNIT_CYCLES, guarded.cycles, .decimals = 0},
-                    "m4 %s: %s with guards, less the filling", rows[i].name, rows[i].calls);
-        report_peer(out, "default checks", by_default.cycles);
+        report_beside_default(out, rows[i].name, rows[i].calls, guarded.cycles, by_default.cycles);
         report_case(
             out, (report_figure){"bytes", guarded.bytes - by_default.bytes, .bar = BAR_ADDED_BYTES},
             "m4 RAM: what guards add to a block of the %s", rows[i].name);
     }
-    const double mean =
-        measure_traces("guards-slab-unfilled", traces, measure_in_roomy_region, each).mean_cycles;
-    report_case(out, (report_figure){UNIT_CYCLES, mean, .decimals = 0},
-                "m4 mean: the slab with guards, less the filling");
-    report_peer(
-        out, "default checks",
+    report_beside_default(
+        out, "mean", "the slab",
+        measure_traces("guards-slab-unfilled", traces, measure_in_roomy_region, each).mean_cycles,
         measure_traces("guards-slab-default", traces, measure_in_roomy_region, each).mean_cycles);
 }
 

@@ -32,7 +32,9 @@ ALLOT_PEEKING arena_link arena_read_link(uintptr_t start, uint32_t room)
     if (size >= room || shell.bytes > room) {
         return (arena_link){.bytes = 0};
     }
-    return (arena_link){.bytes = shell.bytes, .is_sound = arena_tag_suits(*tag_in(shell), size)};
+    const guard_tag tag = *tag_in(shell);
+    return (arena_link){.bytes = shell.bytes,
+                        .is_sound = arena_tag_suits(tag, size) && tag_confirms(shell, size, tag)};
 }
 
 /// Whether a shell that has lost its size ends with its own guard bytes and tag.

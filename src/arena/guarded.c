@@ -5,26 +5,21 @@
 
 #if ALLOT_GUARDS
 
-ALLOT_INLINE guard_grant arena_grant_of(const void *shell, size_t bytes)
-{
-    return (guard_grant){.start = (uintptr_t)shell,
-                         .bytes = shell != NULL ? arena_shell_for(0, bytes).bytes : 0U};
-}
-
 /// Leaves the parent alone, so that it is asked only once.
 ALLOT_OPERATION guard_grant take_near_shell(allot_instance *self, size_t alignment, size_t bytes)
 {
     allot_arena *const arena = (allot_arena *)self;
     const allot_lock_key key = allot_lock_enter(&arena->lock);
-    const void *const shell = arena_take_shell(arena, alignment, bytes);
+    const guard_shell shell = arena_take_shell(arena, alignment, bytes);
     allot_lock_leave(&arena->lock, key);
-    return arena_grant_of(shell, bytes);
+    return (guard_grant){.start = shell.start, .bytes = shell.bytes};
 }
 
 ALLOT_INLINE guard_grant arena_serve_shell(allot_arena *arena, arena_request request)
 {
-    return arena_grant_of(allot_arena_serve(arena, &request, allot_lock_enter(&arena->lock)),
-                          request.bytes);
+    const void *const shell = allot_arena_serve(arena, &request, allot_lock_enter(&arena->lock));
+    return (guard_grant){.start = (uintptr_t)shell,
+                         .bytes = shell != NULL ? arena_shell_for(0, request.bytes).bytes : 0U};
 }
 
 ALLOT_OPERATION guard_grant take_arena_shell(allot_instance *self, size_t alignment, size_t bytes)
@@ -75,14 +70,14 @@ ALLOT_OPERATION void refuse_arena_request(allot_instance *self, size_t alignment
 
 #define ARENA_ENGINE(taker)                                                                        \
     {                                                                                              \
-        .take = (taker), .find = allot_arena_find_shell, .resize = resize_arena_shell,             \
-        .floor = allot_arena_floor, .walk = allot_arena_walk_shells,                               \
+        .take = (taker), .take_at_once = take_near_shell, .find = allot_arena_find_shell,          \
+        .resize = resize_arena_shell, .floor = allot_arena_floor, .walk = allot_arena_walk_shells, \
         .check_unit = allot_arena_check_shells, .refuse = refuse_arena_request,                    \
+        .trusts_labels = true, .keeps_own_books = true,                                            \
         .state_offset = -(intptr_t)sizeof(guard_state),                                            \
     }
 
 static const guard_engine arena_engine = ARENA_ENGINE(take_arena_shell);
-static const guard_engine near_arena_engine = ARENA_ENGINE(take_near_shell);
 static const guard_engine roomy_arena_engine = ARENA_ENGINE(take_roomy_shell);
 
 ALLOT_INLINE guard_ward arena_ward_with(const guard_engine *engine, allot_arena *arena)
@@ -132,13 +127,18 @@ ALLOT_FUNCTION void allot_arena_guarded_free(allot_arena *arena, void *block, al
     allot_guard_free(allot_arena_ward(arena), block, site);
 }
 
+ALLOT_APART void *arena_alloc_further(allot_arena *arena, size_t bytes, allot_site site)
+{
+    return allot_arena_guarded_request(arena, NULL, ALLOT_ALIGNMENT, bytes, site);
+}
+
 ALLOT_FUNCTION void *allot_arena_alloc(allot_arena *arena, size_t bytes)
 {
     void *block = NULL;
-    return ALLOT_LIKELY(serves_at_once(arena_ward_with(&near_arena_engine, arena), ALLOT_ALIGNMENT,
-                                       bytes, ALLOT_CALLER, &block))
+    return ALLOT_LIKELY(
+               serves_at_once(arena_ward_with(&arena_engine, arena), bytes, ALLOT_CALLER, &block))
                ? block
-               : allot_arena_guarded_request(arena, NULL, ALLOT_ALIGNMENT, bytes, ALLOT_CALLER);
+               : arena_alloc_further(arena, bytes, ALLOT_CALLER);
 }
 
 ALLOT_FUNCTION void *allot_arena_aligned_alloc(allot_arena *arena, size_t alignment, size_t bytes)

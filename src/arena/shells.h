@@ -19,7 +19,9 @@ enum {
 /// The shell at `start` for `bytes`, which include GUARD_ADDED_BYTES.
 ALLOT_INLINE guard_shell arena_shell_for(uintptr_t start, size_t bytes)
 {
-    return new_shell(start, (uint32_t)(bytes + padding_to(bytes, ARENA_STEP_BYTES)), false);
+    return new_shell(start,
+                     (uint32_t)((bytes + ARENA_STEP_BYTES - 1U) & ~(size_t)(ARENA_STEP_BYTES - 1)),
+                     false);
 }
 
 ALLOT_INLINE void arena_mark_gap(uintptr_t start, uint32_t bytes)
@@ -35,11 +37,12 @@ ALLOT_INLINE void arena_stake_out(guard_shell shell, size_t bytes)
 {
     const uint32_t size = (uint32_t)bytes - GUARD_ADDED_BYTES;
     *size_word_in(shell) = size ^ GUARD_WORD;
+    tag_in(shell)[-1] = GUARD_WORD;
     *tag_in(shell) = GUARD_FREED | parity_of(GUARD_FREED ^ size);
 }
 
-/// A shell for `bytes` from the newest chunk, or NULL.
-ALLOT_INLINE void *arena_take_shell(allot_arena *arena, size_t alignment, size_t bytes)
+/// A shell for `bytes` from the newest chunk, or all zero.
+ALLOT_INLINE guard_shell arena_take_shell(allot_arena *arena, size_t alignment, size_t bytes)
 {
     const uint32_t room = arena->room;
     const uintptr_t next = narrow(arena->end) - room;
@@ -49,12 +52,14 @@ ALLOT_INLINE void *arena_take_shell(allot_arena *arena, size_t alignment, size_t
         alignment > ARENA_STEP_BYTES ? padding_to(next + lead + GUARD_FRONT_BYTES, alignment) : 0U;
     const guard_shell shell = arena_shell_for(next + lead + gap, bytes);
     if (ALLOT_UNLIKELY(lead + gap + shell.bytes > room)) {
-        return NULL;
+        return (guard_shell){.start = 0};
     }
     arena->room = room - (uint32_t)(lead + gap + shell.bytes);
     arena_mark_gap(next + lead, (uint32_t)gap);
-    arena_stake_out(shell, bytes);
-    return pointer_to(shell.start);
+    if (ALLOT_PORT_LOCKS) {
+        arena_stake_out(shell, bytes);
+    }
+    return shell;
 }
 
 #endif

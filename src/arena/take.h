@@ -20,7 +20,7 @@ ALLOT_INLINE size_t arena_extent(size_t bytes)
 ALLOT_STEP void *arena_take(allot_arena *arena, size_t alignment, size_t bytes)
 {
     if (ALLOT_GUARDS) {
-        return arena_take_shell(arena, alignment, bytes);
+        return pointer_to(arena_take_shell(arena, alignment, bytes).start);
     }
     const uint32_t room = arena->room;
     const uintptr_t next = narrow(arena->end) - room;

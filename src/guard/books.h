@@ -9,6 +9,11 @@ ALLOT_INLINE bool has_account(uint32_t owner)
     return owner < ALLOT_OWNERS;
 }
 
+ALLOT_INLINE guard_account *account_for(guard_books *books, uint32_t owner)
+{
+    return settled(&books->accounts[owner]);
+}
+
 /// Under the lock.
 ALLOT_INLINE void note_change(guard_books *books)
 {
@@ -34,8 +39,9 @@ ALLOT_INLINE void charge(guard_account *account, uint32_t bytes)
 ALLOT_INLINE void credit(guard_books *books, uint32_t owner, uint32_t bytes)
 {
     if (ALLOT_LIKELY(has_account(owner))) {
-        books->accounts[owner].live_blocks--;
-        books->accounts[owner].live_bytes -= bytes;
+        guard_account *const account = account_for(books, owner);
+        account->live_blocks--;
+        account->live_bytes -= bytes;
     }
 }
 
@@ -55,7 +61,7 @@ ALLOT_INLINE bool begin_try(guard_books *books, const guard_request *request)
                                                ALLOT_LIKELY(books->requests_to_failure == 0));
     is_allowed = is_allowed && ALLOT_LIKELY(request->bytes < GUARD_MAX_BYTES);
     if (is_allowed && has_account(request->owner)) {
-        guard_account *const account = &books->accounts[request->owner];
+        guard_account *const account = account_for(books, request->owner);
         is_allowed = request->is_exempt ||
                      ALLOT_LIKELY(!passes_quota(account, request->bytes, request->replaced_bytes));
         if (is_allowed) {
@@ -70,14 +76,8 @@ ALLOT_INLINE bool begin_try(guard_books *books, const guard_request *request)
     return is_allowed;
 }
 
-/// Ends a try that found no block.
-ALLOT_INLINE void abandon_try(guard_books *books, const guard_request *request)
-{
-    const allot_lock_key key = allot_lock_enter(&books->lock);
-    credit(books, request->owner, (uint32_t)request->bytes);
-    books->calls_under_way--;
-    allot_lock_leave(&books->lock, key);
-}
+/// Ends a try that found no block. Apart, so that the caller keeps nothing in store for it.
+void allot_guard_abandon_try(guard_books *books, uint32_t owner, uint32_t bytes);
 
 /// Under the lock.
 ALLOT_INLINE void tell_engine(guard_ward ward, uint32_t shell_bytes, int32_t change)
@@ -96,7 +96,7 @@ ALLOT_INLINE void complete_try(guard_ward ward, guard_books *books, guard_shell 
     *tag_in(shell) = tag_for(pack_site(state, request->site), (uint32_t)request->bytes,
                              request->owner, books->checkpoint);
     if (has_account(request->owner)) {
-        guard_account *const account = &books->accounts[request->owner];
+        guard_account *const account = account_for(books, request->owner);
         raise_peak(&account->peak_bytes, account->live_bytes - request->replaced_bytes);
     }
     state->used_bytes += shell.bytes + ward.engine->header_bytes;

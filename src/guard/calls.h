@@ -6,6 +6,15 @@
 #include "guard/books.h"
 #include "guard/report.h"
 
+// The ways out of the inline paths. They take a ward in pieces, which need no stack frame.
+
+void allot_guard_free_slowly(allot_instance *self, void *block, allot_site site,
+                             const guard_engine *engine);
+
+/// Reports a block that was written to while it waited in `cell`, and gives it to the engine.
+void allot_guard_release_written(allot_instance *self, guard_cell cell, allot_site site,
+                                 const guard_engine *engine);
+
 ALLOT_INLINE size_t shell_bytes_for(const guard_request *request)
 {
     return request->bytes + GUARD_ADDED_BYTES + (request->note != NULL ? sizeof(guard_note) : 0U);
@@ -42,7 +51,7 @@ ALLOT_INLINE void *finish_try(guard_ward ward, guard_books *books, guard_grant g
                               guard_request *request)
 {
     if (ALLOT_UNLIKELY(grant.bytes == 0)) {
-        abandon_try(books, request);
+        allot_guard_abandon_try(books, request->owner, (uint32_t)request->bytes);
         request->outcome = grant.fault != ALLOT_FAULT_NONE ? GUARD_FAULTED : GUARD_NO_ROOM;
         return NULL;
     }
@@ -64,42 +73,22 @@ ALLOT_INLINE void *finish_try(guard_ward ward, guard_books *books, guard_grant g
     return pointer_to(shell.block);
 }
 
-/// One try at `request`, which leaves the quarantine alone and reports nothing. Sets the outcome
-/// and, if that is FAULTED, `*damage`.
-ALLOT_STEP void *try_request(guard_ward ward, guard_request *request, uintptr_t *damage)
-{
-    guard_books *const books = books_of_ward(ward);
-    if (ALLOT_UNLIKELY(!begin_try(books, request))) {
-        request->outcome = GUARD_DENIED;
-        return NULL;
-    }
-    const guard_grant grant =
-        ward.engine->take(ward.self, request->alignment, shell_bytes_for(request));
-    *damage = grant.start;
-    return finish_try(ward, books, grant, request);
-}
-
-/// Whether a request with nothing unusual about it was served at once, as `*block`. If not, nothing
-/// has been counted or reported.
-ALLOT_INLINE bool serves_at_once(guard_ward ward, size_t alignment, size_t bytes, allot_site site,
-                                 void **block)
+/// Whether a request at ALLOT_ALIGNMENT with nothing unusual about it was served at once, as
+/// `*block`. If not, nothing has been counted or reported.
+ALLOT_INLINE bool serves_at_once(guard_ward ward, size_t bytes, allot_site site, void **block)
 {
     if (ALLOT_FOR_SIZE) {
         return false;
     }
-    guard_request request = request_by_caller(alignment, bytes, site);
-    uintptr_t unused = 0;
-    *block = try_request(ward, &request, &unused);
+    guard_request request = request_by_caller(ALLOT_ALIGNMENT, bytes, site);
+    guard_books *const books = books_of_ward(ward);
+    if (ALLOT_UNLIKELY(!begin_try(books, &request))) {
+        return false;
+    }
+    *block = finish_try(
+        ward, books,
+        ward.engine->take_at_once(ward.self, ALLOT_ALIGNMENT, shell_bytes_for(&request)), &request);
     return request.outcome == GUARD_SERVED;
-}
-
-/// As allot_guard_alloc, which it leaves whatever is unusual to.
-ALLOT_INLINE void *guarded_alloc(guard_ward ward, size_t bytes, allot_site site)
-{
-    void *block = NULL;
-    return ALLOT_LIKELY(serves_at_once(ward, ALLOT_ALIGNMENT, bytes, site, &block))
-               ? block
-               : allot_guard_alloc(ward, bytes, site);
 }
 
 ALLOT_INLINE bool is_live_shell(guard_shell shell)
@@ -132,20 +121,29 @@ ALLOT_STEP void release_cell(guard_ward ward, guard_cell cell, allot_site site)
     }
     sanitizer_look_again();
     if (ALLOT_UNLIKELY(!is_untouched)) {
-        allot_guard_report_held(ward, cell, site);
+        allot_guard_release_written(ward.self, cell, site, ward.engine);
+    } else {
+        give_to_engine(ward, shell, site);
     }
-    give_to_engine(ward, shell, site);
+}
+
+/// The number of the cell that is `steps` on in the ring, for less than a whole turn.
+ALLOT_INLINE uint32_t cell_after(uint32_t number, uint32_t steps)
+{
+    const uint32_t sum = number + steps;
+    if (is_power_of_two(ALLOT_QUARANTINE_BLOCKS)) {
+        return sum % ALLOT_QUARANTINE_BLOCKS;
+    }
+    return sum < ALLOT_QUARANTINE_BLOCKS ? sum : sum - ALLOT_QUARANTINE_BLOCKS;
 }
 
 /// Under the lock. Puts `cell` in the quarantine, and returns the one that has to leave, if any.
 ALLOT_INLINE guard_cell swap_into_quarantine(guard_state *state, guard_cell cell)
 {
-    const guard_cell oldest = state->quarantine[state->next_cell];
-    state->quarantine[state->next_cell] = cell;
-    const uint32_t after = state->next_cell + 1U;
-    state->next_cell = is_power_of_two(ALLOT_QUARANTINE_BLOCKS) ? after % ALLOT_QUARANTINE_BLOCKS
-                       : after == ALLOT_QUARANTINE_BLOCKS       ? 0U
-                                                                : after;
+    guard_cell *const place = settled(&state->quarantine[state->next_cell]);
+    state->next_cell = cell_after(state->next_cell, 1);
+    const guard_cell oldest = *place;
+    *place = cell;
     if (ALLOT_UNLIKELY(oldest.room == 0)) {
         state->held++;
     }
@@ -197,15 +195,28 @@ ALLOT_STEP void retire_shell(guard_ward ward, guard_shell shell, guard_parting p
     }
 }
 
+/// As is_live_shell, but only for a block of the program's that no search has marked.
+ALLOT_INLINE bool is_plain_shell(guard_shell shell)
+{
+    sanitizer_look_away();
+    const guard_tag tag = *tag_in(shell);
+    const bool is_plain = ALLOT_LIKELY(standing_of(tag) == GUARD_LIVE) &&
+                          ALLOT_LIKELY(has_account(owner_of(tag))) &&
+                          ALLOT_LIKELY(guards_hold(shell, size_in(shell), tag));
+    sanitizer_look_again();
+    return is_plain;
+}
+
 /// As allot_guard_free, which it leaves whatever is unusual to, a shell with a note included.
 /// `found` is the engine's block for `block`, if that was quick to find.
 ALLOT_INLINE void guarded_free(guard_ward ward, void *block, guard_grant found, allot_site site)
 {
     const guard_shell shell = new_shell(found.start, found.bytes, false);
-    if (!ALLOT_FOR_SIZE && ALLOT_LIKELY(found.bytes >= GUARD_ADDED_BYTES) && is_live_shell(shell)) {
+    if (!ALLOT_FOR_SIZE && ALLOT_LIKELY(found.bytes >= GUARD_ADDED_BYTES) &&
+        ALLOT_LIKELY(is_plain_shell(shell))) {
         retire_shell(ward, shell, GUARD_FILL_AND_HOLD, site);
     } else {
-        allot_guard_free(ward, block, site);
+        allot_guard_free_slowly(ward.self, block, site, ward.engine);
     }
 }
 

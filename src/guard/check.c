@@ -31,35 +31,32 @@ ALLOT_INLINE bool books_are_still(guard_books *books, uint32_t *changes)
     return is_still;
 }
 
-/// The fault is NONE if the block at `start` is sound or gone.
-ALLOT_INLINE allot_report look_closely(guard_ward ward, uintptr_t start)
+/// False if the block at `start` is sound or gone. Otherwise sets `*report`.
+ALLOT_APART bool looks_damaged(guard_ward ward, uintptr_t start, allot_report *report)
 {
-    const allot_report sound = {.fault = ALLOT_FAULT_NONE};
-    const guard_grant grant = ward.engine->find(ward.self, start);
-    if (grant.bytes < GUARD_ADDED_BYTES) {
-        return sound;
+    const uint32_t bytes = ward.engine->find(ward.self, start).bytes;
+    if (bytes < GUARD_ADDED_BYTES) {
+        return false;
     }
-    const guard_shell shell = peek_shell_at(start, grant.bytes);
+    const guard_shell shell = peek_shell_at(start, bytes);
     const guard_glance seen = glance_at(shell);
     guard_site unused = 0;
     if (seen.holds && !is_seen_live(seen) && !allot_guard_holds(ward, start, &unused)) {
-        return sound; // It is on its way from the quarantine to the engine.
+        return false; // It is on its way from the quarantine to the engine.
     }
-    const allot_report report = allot_guard_describe(ward, shell);
-    return ward.engine->find(ward.self, start).bytes == grant.bytes ? report : sound;
+    *report = allot_guard_describe(ward, shell);
+    return report->fault != ALLOT_FAULT_NONE && ward.engine->find(ward.self, start).bytes == bytes;
 }
 
-ALLOT_FUNCTION bool allot_guard_check_block(guard_ward ward, const allot_block *block)
+/// Apart, so that a sound block needs none of its stack.
+ALLOT_APART bool survives_close_looks(guard_ward ward, uintptr_t start)
 {
-    if (!is_shell(block) || looks_untouched(shell_shown(block))) {
-        return true;
-    }
     for (uint32_t look = 0; look < GUARD_CHECK_LOOKS; look++) {
         uint32_t before = 0;
         uint32_t after = 0;
         const bool was_still = books_are_still(books_of_ward(ward), &before);
-        const allot_report report = look_closely(ward, (uintptr_t)block->address);
-        if (report.fault == ALLOT_FAULT_NONE) {
+        allot_report report;
+        if (!looks_damaged(ward, start, &report)) {
             return true;
         }
         if (was_still && books_are_still(books_of_ward(ward), &after) && after == before) {
@@ -68,6 +65,12 @@ ALLOT_FUNCTION bool allot_guard_check_block(guard_ward ward, const allot_block *
         }
     }
     return true;
+}
+
+ALLOT_FUNCTION bool allot_guard_check_block(guard_ward ward, const allot_block *block)
+{
+    return !is_shell(block) || looks_untouched(shell_shown(block)) ||
+           survives_close_looks(ward, (uintptr_t)block->address);
 }
 
 typedef struct check_relay {

@@ -39,12 +39,15 @@ ALLOT_STEP int32_t first_unlike(guard_shell shell, int32_t from, int32_t to, uin
 }
 
 /// Finds the size from the back: where the guard bytes begin, or later if the caller's own last
-/// bytes look like them.
+/// bytes look like them. If the front says just where they begin, it is the tag that is wrong.
 ALLOT_INLINE bool recover_size(guard_shell shell, uint32_t *size)
 {
     uint32_t least = shell.room;
     while (least > 0 && shell_byte(shell, (int32_t)least - 1) == ALLOT_FILL_GUARD) {
         least--;
+    }
+    if (least == size_in(shell)) {
+        return false;
     }
     for (; has_room_for(shell, least); least++) {
         if (tag_suits_size(*tag_in(shell), least)) {

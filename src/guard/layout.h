@@ -52,8 +52,8 @@ typedef uint32_t guard_site;
 
 typedef enum guard_standing {
     GUARD_LIVE,
-    GUARD_REACHED, ///< Live, and a leak search has yet to read it.
-    GUARD_READ,    ///< Live, and a leak search has read it.
+    GUARD_UNREACHED, ///< Live, and a leak search has yet to find a pointer to it.
+    GUARD_READ,      ///< Live, and a leak search has read it or is about to.
     GUARD_FREED,
 } guard_standing;
 
@@ -129,6 +129,13 @@ typedef struct guard_state {
 
 _Static_assert(!ALLOT_GUARDS || sizeof(guard_state) == ALLOT_GUARD_STATE_BYTES,
                "config.h states the size");
+
+/// `pointer`, which a core with few registers then keeps in one, and does not work out again.
+ALLOT_INLINE void *settled(void *pointer)
+{
+    return sizeof pointer == sizeof(uint32_t) ? pointer_to(opaque((uint32_t)(uintptr_t)pointer))
+                                              : pointer;
+}
 
 ALLOT_INLINE guard_books *books_of(const guard_state *state)
 {

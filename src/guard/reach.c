@@ -1,5 +1,7 @@
-// A conservative mark, with its marks in the tags. Blocks that have been reached wait on a short
-// stack to be read. When that is full they wait in place, and a further walk picks them up.
+// A conservative mark, with its marks in the tags. Every block starts as UNREACHED, which also
+// tells it from one of an allocator that lies inside it. Blocks that have been reached wait on a
+// short stack to be read. When that is full they wait in place, as LIVE, and a further walk picks
+// them up.
 #include "guard/search.h"
 
 #if ALLOT_GUARDS
@@ -24,20 +26,38 @@ typedef struct reach_search {
     leak_tally tally;
 } reach_search;
 
-/// A live block that Allot took for itself holds other blocks, which are read only once reached.
 ALLOT_INLINE bool is_programs(const live_shell *live)
 {
     return owner_of(live->seen.tag) != GUARD_OWNER_ALLOT;
 }
 
+ALLOT_INLINE bool is_marked(guard_tag tag)
+{
+    return standing_of(tag) == GUARD_UNREACHED || standing_of(tag) == GUARD_READ;
+}
+
+ALLOT_INLINE void set_standing(const live_shell *live, guard_standing standing)
+{
+    allot_guard_amend_tag(live, REACH_STANDING_BITS, (uint32_t)standing);
+}
+
 ALLOT_FUNCTION static void measure_live(const live_shell *live, void *context)
 {
+    if (!is_programs(live)) {
+        return;
+    }
     reach_search *const search = context;
     const uintptr_t end = live->shell.block + live->seen.size;
     search->lowest = live->shell.block < search->lowest ? live->shell.block : search->lowest;
     search->highest = end > search->highest ? end : search->highest;
-    if (is_programs(live) && live->seen.size > search->largest) {
-        search->largest = live->seen.size;
+    search->largest = live->seen.size > search->largest ? live->seen.size : search->largest;
+}
+
+ALLOT_FUNCTION static void mark_unreached(const live_shell *live, void *context)
+{
+    (void)context;
+    if (is_programs(live)) {
+        set_standing(live, GUARD_UNREACHED);
     }
 }
 
@@ -56,7 +76,7 @@ ALLOT_PEEKING bool may_be_size(uintptr_t block, uint32_t largest)
     return (*word_at(block - 4U) ^ GUARD_WORD) <= largest;
 }
 
-/// Finds the program's live block that `address` points into or just past, by looking back for the
+/// Finds the marked block that `address` points into or just past, by looking back for the
 /// nearest size word that the engine confirms.
 ALLOT_APART bool find_around(const reach_search *search, uintptr_t address, live_shell *live)
 {
@@ -71,11 +91,16 @@ ALLOT_APART bool find_around(const reach_search *search, uintptr_t address, live
         }
         const guard_grant grant =
             live->ward.engine->find(live->ward.self, block - GUARD_FRONT_BYTES);
-        if (grant.bytes >= GUARD_ADDED_BYTES) {
-            live->shell = peek_shell_at(grant.start, grant.bytes);
-            live->seen = glance_at(live->shell);
-            return is_seen_live(live->seen) && is_programs(live) &&
-                   address - block <= live->seen.size;
+        if (grant.bytes < GUARD_ADDED_BYTES) {
+            continue;
+        }
+        live->shell = peek_shell_at(grant.start, grant.bytes);
+        live->seen = glance_at(live->shell);
+        if (live->seen.holds && is_marked(live->seen.tag)) {
+            return address - block <= live->seen.size;
+        }
+        if (!live->ward.engine->trusts_labels) {
+            break;
         }
     }
     return false;
@@ -89,13 +114,14 @@ ALLOT_INLINE void reach(reach_search *search, uintptr_t address)
     }
     search->last_block = live.shell.block;
     search->last_size = live.seen.size;
-    if (standing_of(live.seen.tag) != GUARD_LIVE) {
+    if (standing_of(live.seen.tag) != GUARD_UNREACHED) {
         return;
     }
-    allot_guard_amend_tag(&live, REACH_STANDING_BITS, GUARD_REACHED);
     if (search->waiting_count < REACH_STACK_BLOCKS) {
+        set_standing(&live, GUARD_READ);
         search->waiting[search->waiting_count++] = live.shell.block;
     } else {
+        set_standing(&live, GUARD_LIVE);
         search->has_overflowed = true;
     }
 }
@@ -119,46 +145,55 @@ ALLOT_APART void follow_words(reach_search *search, uintptr_t start, size_t byte
     }
 }
 
-ALLOT_INLINE void read_block(reach_search *search, const live_shell *live)
-{
-    if (standing_of(live->seen.tag) == GUARD_REACHED) {
-        allot_guard_amend_tag(live, REACH_STANDING_BITS, GUARD_READ);
-        follow_words(search, live->shell.block, live->seen.size, false);
-    }
-}
-
 ALLOT_APART void read_waiting(reach_search *search)
 {
     while (search->waiting_count != 0) {
         live_shell live;
         if (find_around(search, search->waiting[--search->waiting_count], &live)) {
-            read_block(search, &live);
+            follow_words(search, live.shell.block, live.seen.size, false);
         }
     }
 }
 
-ALLOT_FUNCTION static void read_if_reached(const live_shell *live, void *context)
+/// Reads a block, and all that it leads to while the stack has room.
+ALLOT_INLINE void read_onwards(reach_search *search, uintptr_t block, size_t bytes)
 {
-    read_block(context, live);
-    read_waiting(context);
+    follow_words(search, block, bytes, false);
+    read_waiting(search);
+}
+
+ALLOT_FUNCTION static void read_if_left_waiting(const live_shell *live, void *context)
+{
+    if (is_programs(live) && standing_of(live->seen.tag) == GUARD_LIVE) {
+        set_standing(live, GUARD_READ);
+        read_onwards(context, live->shell.block, live->seen.size);
+    }
+}
+
+/// A block that Allot took for itself holds the program's blocks. Unless those are another ward's,
+/// and so are searched one by one, any of them may be live.
+ALLOT_FUNCTION static void read_if_unsearched(const live_shell *live, void *context)
+{
+    guard_ward first;
+    if (!is_programs(live) && floor_under(context, live->shell.block, &first) != 0 &&
+        first.self == live->ward.self) {
+        read_onwards(context, live->shell.block, live->seen.size);
+    }
 }
 
 ALLOT_FUNCTION static bool read_kept(const allot_block *block, void *context)
 {
-    follow_words(context, (uintptr_t)block->address, block->usable_bytes, false);
-    read_waiting(context);
+    read_onwards(context, (uintptr_t)block->address, block->usable_bytes);
     return true;
 }
 
-/// Also takes the marks off again.
-ALLOT_FUNCTION static void tally_if_unreached(const live_shell *live, void *context)
+ALLOT_FUNCTION static void tally_and_unmark(const live_shell *live, void *context)
 {
     reach_search *const search = context;
-    if (standing_of(live->seen.tag) == GUARD_LIVE) {
+    if (standing_of(live->seen.tag) == GUARD_UNREACHED) {
         allot_guard_tally(&search->tally, live);
-    } else {
-        allot_guard_amend_tag(live, REACH_STANDING_BITS, GUARD_LIVE);
     }
+    set_standing(live, GUARD_LIVE);
 }
 
 ALLOT_FUNCTION allot_leaks allot_leaks_unreachable(allot_allocator allocator,
@@ -172,6 +207,7 @@ ALLOT_FUNCTION allot_leaks allot_leaks_unreachable(allot_allocator allocator,
     if (!allot_guard_each_live(allocator, measure_live, &search)) {
         return search.tally.found;
     }
+    (void)allot_guard_each_live(allocator, mark_unreached, NULL);
     sanitizer_look_away();
     for (size_t i = 0; i < root_count; i++) {
         follow_words(&search, (uintptr_t)roots[i].start, roots[i].bytes, true);
@@ -183,12 +219,13 @@ ALLOT_FUNCTION allot_leaks allot_leaks_unreachable(allot_allocator allocator,
             ward.engine->walk_kept(ward.self, read_kept, &search);
         }
     }
+    (void)allot_guard_each_live(allocator, read_if_unsearched, &search);
     while (search.has_overflowed) {
         search.has_overflowed = false;
-        (void)allot_guard_each_live(allocator, read_if_reached, &search);
+        (void)allot_guard_each_live(allocator, read_if_left_waiting, &search);
     }
     sanitizer_look_again();
-    const bool is_complete = allot_guard_each_live(allocator, tally_if_unreached, &search);
+    const bool is_complete = allot_guard_each_live(allocator, tally_and_unmark, &search);
     return allot_guard_finish_tally(&search.tally, is_complete);
 }
 

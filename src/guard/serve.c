@@ -3,6 +3,14 @@
 
 #if ALLOT_GUARDS
 
+ALLOT_FUNCTION void allot_guard_abandon_try(guard_books *books, uint32_t owner, uint32_t bytes)
+{
+    const allot_lock_key key = allot_lock_enter(&books->lock);
+    credit(books, owner, bytes);
+    books->calls_under_way--;
+    allot_lock_leave(&books->lock, key);
+}
+
 /// Counts the request towards an injected failure, and sets its outcome if it may not be tried.
 ALLOT_APART void admit_request(guard_ward ward, guard_request *request)
 {
@@ -28,12 +36,19 @@ ALLOT_APART void admit_request(guard_ward ward, guard_request *request)
     allot_lock_leave(&books->lock, key);
 }
 
+/// One try at `request`, which leaves the quarantine alone. Sets the outcome.
 ALLOT_APART void *try_ward(guard_ward ward, guard_request *request)
 {
-    uintptr_t damage = 0;
-    void *const block = try_request(ward, request, &damage);
+    guard_books *const books = books_of_ward(ward);
+    if (!begin_try(books, request)) {
+        request->outcome = GUARD_DENIED;
+        return NULL;
+    }
+    const guard_grant grant =
+        ward.engine->take(ward.self, request->alignment, shell_bytes_for(request));
+    void *const block = finish_try(ward, books, grant, request);
     if (request->outcome == GUARD_FAULTED) {
-        allot_guard_refuse_damage(ward, damage, request->site);
+        allot_guard_refuse_damage(ward, grant.start, request->site);
     }
     return block;
 }
@@ -52,10 +67,14 @@ ALLOT_FUNCTION void *allot_guard_serve(const guard_ward *wards, size_t count,
     }
     for (size_t i = 0; i < count && may_try(request); i++) {
         block = try_ward(wards[i], request);
-        // One more try follows the last release, since another caller may have been releasing.
+        // Tries follow 1, 4, 16 ... releases, so there are few. One follows even an empty batch,
+        // since another caller may have been releasing.
         bool has_more = has_quarantine(wards[i]);
-        for (uint32_t n = 0; n < ALLOT_QUARANTINE_BLOCKS && has_more && may_try(request); n++) {
-            has_more = allot_guard_release_oldest(wards[i], request->site);
+        for (uint32_t released = 0;
+             released < ALLOT_QUARANTINE_BLOCKS && has_more && may_try(request);) {
+            const uint32_t batch = released != 0 ? 3U * released : 1U;
+            has_more = allot_guard_release(wards[i], batch, request->site);
+            released += batch;
             block = try_ward(wards[i], request);
         }
     }
@@ -87,7 +106,7 @@ ALLOT_APART void *resize_shell(guard_ward ward, guard_shell old, uint32_t old_si
     }
     const guard_grant grant = regrant(ward, old, request);
     if (grant.bytes == 0) {
-        abandon_try(books, request);
+        allot_guard_abandon_try(books, request->owner, (uint32_t)request->bytes);
         request->outcome = grant.fault != ALLOT_FAULT_NONE ? GUARD_FAULTED : GUARD_NO_ROOM;
         return NULL;
     }
@@ -144,12 +163,6 @@ ALLOT_FUNCTION void *allot_guard_request(guard_ward ward, void *block, guard_req
         ward.engine->refuse(ward.self, request->alignment, request->bytes);
     }
     return result;
-}
-
-ALLOT_FUNCTION void *allot_guard_alloc(guard_ward ward, size_t bytes, allot_site site)
-{
-    guard_request request = request_by_caller(ALLOT_ALIGNMENT, bytes, site);
-    return allot_guard_request(ward, NULL, &request);
 }
 
 #endif

@@ -80,16 +80,23 @@ ALLOT_INLINE guard_note *note_in_shell(guard_shell shell)
     return after_tag != shell.start + shell.bytes ? pointer_to(after_tag) : NULL;
 }
 
-/// In the top byte. Any change to one byte of `bits` changes it.
+/// The parity of `bits` in the low byte, which any change to one of its bytes changes.
+ALLOT_INLINE uint32_t folded(uint32_t bits)
+{
+    bits ^= bits >> 16;
+    return bits ^ bits >> 8;
+}
+
+/// In the top byte.
 ALLOT_INLINE uint32_t parity_of(uint32_t bits)
 {
-    bits ^= bits << 16;
-    return (bits ^ bits << 8) & 0xFF000000U;
+    return folded(bits) << 24;
 }
 
 ALLOT_INLINE guard_tag tag_for(guard_site site, uint32_t size, uint32_t owner, uint32_t checkpoint)
 {
-    const uint32_t fields = owner << 2 | (checkpoint & 0xFFU) << 8 | parity_of(site) >> 8;
+    const uint32_t noted = opaque((checkpoint & 0xFFU) | folded(site) << 8) & 0xFFFFU;
+    const uint32_t fields = owner << 2 | noted << 8;
     return fields | parity_of(fields ^ size);
 }
 
@@ -148,27 +155,73 @@ ALLOT_INLINE uint32_t bits_from(uint32_t offset)
     return is_little_endian() ? UINT32_MAX << shift : UINT32_MAX >> shift;
 }
 
+// A pass over words takes 1, 2 and 4 as its length's low bits say, and then loops over 8 at a time,
+// or over 2 when optimising for size.
+
+/// Volatile, or the stores become a slower pair, or memset, which goes a byte at a time in some.
+ALLOT_INLINE uintptr_t fill_pair(uintptr_t at, uint32_t pattern)
+{
+    volatile allot_word *const words = word_at(at);
+    words[0] = pattern;
+    words[1] = pattern;
+    return at + 8U;
+}
+
+ALLOT_INLINE uintptr_t fill_four(uintptr_t at, uint32_t pattern)
+{
+    return fill_pair(fill_pair(at, pattern), pattern);
+}
+
 ALLOT_INLINE void fill_words(uintptr_t from, uintptr_t to, uint32_t pattern)
 {
-    if ((to - from) % 8U != 0) {
+    const uintptr_t bytes = to - from;
+    if ((bytes & 4U) != 0) {
         *word_at(from) = pattern;
         from += 4U;
     }
-    for (; from != to; from += 8U) {
-        word_at(from)[0] = pattern;
-        word_at(from)[1] = opaque(pattern); // Or the loop becomes memset, a byte at a time in some.
+    if (!ALLOT_FOR_SIZE && (bytes & 8U) != 0) {
+        from = fill_pair(from, pattern);
     }
+    if (!ALLOT_FOR_SIZE && (bytes & 16U) != 0) {
+        from = fill_four(from, pattern);
+    }
+    while (from != to) {
+        from = ALLOT_FOR_SIZE ? fill_pair(from, pattern)
+                              : fill_four(fill_four(from, pattern), pattern);
+    }
+}
+
+/// `changed`, and the bits in which two words differ from `pattern`.
+ALLOT_INLINE uint32_t pair_changes(uintptr_t at, uint32_t pattern, uint32_t changed)
+{
+    return opaque(changed | (word_at(at)[0] ^ pattern) | (word_at(at)[1] ^ pattern));
+}
+
+ALLOT_INLINE uint32_t four_changes(uintptr_t at, uint32_t pattern, uint32_t changed)
+{
+    return pair_changes(at + 8U, pattern, pair_changes(at, pattern, changed));
 }
 
 ALLOT_INLINE bool words_are(uintptr_t from, uintptr_t to, uint32_t pattern)
 {
+    const uintptr_t bytes = to - from;
     uint32_t changed = 0;
-    if ((to - from) % 8U != 0) {
+    if ((bytes & 4U) != 0) {
         changed = *word_at(from) ^ pattern;
         from += 4U;
     }
-    for (; from != to; from += 8U) {
-        changed |= (word_at(from)[0] ^ pattern) | (word_at(from)[1] ^ pattern);
+    if (!ALLOT_FOR_SIZE && (bytes & 8U) != 0) {
+        changed = pair_changes(from, pattern, changed);
+        from += 8U;
+    }
+    if (!ALLOT_FOR_SIZE && (bytes & 16U) != 0) {
+        changed = four_changes(from, pattern, changed);
+        from += 16U;
+    }
+    for (; from != to; from += ALLOT_FOR_SIZE ? 8U : 32U) {
+        changed = ALLOT_FOR_SIZE
+                      ? pair_changes(from, pattern, changed)
+                      : four_changes(from + 16U, pattern, four_changes(from, pattern, changed));
     }
     return changed == 0;
 }
@@ -220,8 +273,11 @@ ALLOT_INLINE void dress_shell(guard_shell shell, uint32_t size, guard_site site)
 ALLOT_INLINE bool back_guard_holds(guard_shell shell, uint32_t size)
 {
     const allot_word *const border = border_in(shell, size);
-    uint32_t changed = (*border ^ GUARD_WORD) & bits_from(size);
-    for (const allot_word *word = tag_in(shell) - 1; word != border; word--) {
+    const uint32_t callers_bits = size % 4U * 8U;
+    uint32_t changed = *border ^ GUARD_WORD;
+    changed = is_little_endian() ? changed >> callers_bits : changed << callers_bits;
+    const allot_word *word = tag_in(shell) - 1;
+    for (; word != border; word--) {
         changed |= *word ^ GUARD_WORD;
     }
     return sanitizer_vouch_for(changed) == 0;

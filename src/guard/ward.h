@@ -27,6 +27,8 @@ typedef struct guard_grant {
 typedef struct guard_engine {
     /// A block of at least `bytes` that is at a multiple of `alignment` after GUARD_FRONT_BYTES.
     guard_grant (*take)(allot_instance *self, size_t alignment, size_t bytes);
+    /// As `take`, for the entry point's first try at ALLOT_ALIGNMENT: it may leave the rare cases.
+    guard_grant (*take_at_once)(allot_instance *self, size_t alignment, size_t bytes);
     /// The used block at `start`, which may be any address.
     guard_grant (*find)(allot_instance *self, uintptr_t start);
     /// NULL if freed blocks stay where they are, and there is no quarantine.
@@ -50,6 +52,9 @@ typedef struct guard_engine {
     /// For an engine that uses another's guard_state, and has no quarantine. Otherwise NULL.
     guard_state *(*borrowed_state)(allot_instance *self);
     uint32_t header_bytes;
+    bool
+        trusts_labels; ///< `find` takes the shell of an allocator that lies in a block for its own.
+    bool keeps_own_books;  ///< It is never built on another allocator, or another on it.
     intptr_t state_offset; ///< From the handle to the guard_state.
 } guard_engine;
 
@@ -73,7 +78,8 @@ ALLOT_INLINE bool has_quarantine(guard_ward ward)
 
 ALLOT_INLINE guard_books *books_of_ward(guard_ward ward)
 {
-    return books_of(state_of_ward(ward));
+    guard_state *const state = state_of_ward(ward);
+    return ward.engine->keeps_own_books ? &state->own_books : books_of(state);
 }
 
 /// What a guarded allocator adds to its allot_operations.
@@ -165,9 +171,6 @@ ALLOT_INLINE bool lacks_memory(const guard_request *request)
 /// NULL.
 void *allot_guard_request(guard_ward ward, void *block, guard_request *request);
 
-/// allot_guard_request for the caller, with no block and at ALLOT_ALIGNMENT.
-void *allot_guard_alloc(guard_ward ward, size_t bytes, allot_site site);
-
 /// NULL is ignored.
 void allot_guard_free(guard_ward ward, void *block, allot_site site);
 
@@ -179,9 +182,14 @@ bool allot_guard_verify(guard_ward ward, const void *block, allot_site site, gua
 
 size_t allot_guard_usable_size(guard_ward ward, const void *block, allot_site site);
 
-/// Releases the block that has been longest in the quarantine. False if that is empty.
-bool allot_guard_release_oldest(guard_ward ward, allot_site site);
-void allot_guard_empty_quarantine(guard_ward ward, allot_site site);
+/// Releases the `count` blocks that have been longest in the quarantine. False if it had fewer.
+bool allot_guard_release(guard_ward ward, uint32_t count, allot_site site);
+
+/// Bounded, though others may be freeing.
+ALLOT_INLINE void guard_empty_quarantine(guard_ward ward, allot_site site)
+{
+    (void)allot_guard_release(ward, ALLOT_QUARANTINE_BLOCKS, site);
+}
 
 /// Corrects an engine's statistics, in which the quarantine counts as used.
 allot_stats allot_guard_stats(guard_state *state, allot_stats engine);

@@ -90,6 +90,7 @@ ALLOT_OPERATION void refuse_heap_request(allot_instance *self, size_t alignment,
 
 static const guard_engine heap_engine = {
     .take = take_heap_shell,
+    .take_at_once = take_heap_shell,
     .find = find_heap_shell,
     .give = give_heap_shell,
     .resize = resize_heap_shell,
@@ -112,14 +113,29 @@ ALLOT_FUNCTION guard_ward allot_heap_ward(allot_heap *heap)
     return own_heap_ward(heap);
 }
 
+ALLOT_APART void *heap_serve_guarded(allot_heap *heap, void *block, size_t alignment, size_t bytes,
+                                     allot_site site)
+{
+    guard_request request = request_by_caller(alignment, bytes, site);
+    return allot_guard_request(own_heap_ward(heap), block, &request);
+}
+
+ALLOT_STEP void *alloc_under_guard(allot_heap *heap, size_t bytes, allot_site site)
+{
+    void *block = NULL;
+    return ALLOT_LIKELY(serves_at_once(own_heap_ward(heap), bytes, site, &block))
+               ? block
+               : heap_serve_guarded(heap, NULL, ALLOT_ALIGNMENT, bytes, site);
+}
+
 ALLOT_FUNCTION void *allot_heap_guarded_alloc(allot_heap *heap, size_t bytes, allot_site site)
 {
-    return guarded_alloc(own_heap_ward(heap), bytes, site);
+    return alloc_under_guard(heap, bytes, site);
 }
 
 ALLOT_FUNCTION void *allot_heap_alloc(allot_heap *heap, size_t bytes)
 {
-    return guarded_alloc(own_heap_ward(heap), bytes, ALLOT_CALLER);
+    return alloc_under_guard(heap, bytes, ALLOT_CALLER);
 }
 
 ALLOT_STEP void free_under_guard(allot_heap *heap, void *block, allot_site site)
@@ -144,11 +160,9 @@ ALLOT_FUNCTION void allot_heap_free(allot_heap *heap, void *block)
 ALLOT_FUNCTION void *allot_heap_guarded_request(allot_heap *heap, void *block, size_t alignment,
                                                 size_t bytes, allot_site site)
 {
-    if (block == NULL && alignment <= ALLOT_ALIGNMENT) {
-        return allot_heap_guarded_alloc(heap, bytes, site);
-    }
-    guard_request request = request_by_caller(alignment, bytes, site);
-    return allot_guard_request(own_heap_ward(heap), block, &request);
+    return block == NULL && alignment <= ALLOT_ALIGNMENT
+               ? allot_heap_guarded_alloc(heap, bytes, site)
+               : heap_serve_guarded(heap, block, alignment, bytes, site);
 }
 
 ALLOT_FUNCTION resize_result allot_heap_guarded_try_resize(allot_heap *heap, void *block,

@@ -17,7 +17,7 @@ ALLOT_INLINE uint32_t largest_findable(const allot_heap *heap)
 ALLOT_FUNCTION size_t allot_heap_largest_alloc(allot_heap *heap)
 {
     if (ALLOT_GUARDS) {
-        allot_guard_empty_quarantine(allot_heap_ward(heap), ALLOT_CALLER);
+        guard_empty_quarantine(allot_heap_ward(heap), ALLOT_CALLER);
     }
     const allot_lock_key key = allot_lock_enter(&state_of(heap)->lock);
     const uint32_t bytes = largest_findable(heap);

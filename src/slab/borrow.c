@@ -145,7 +145,7 @@ ALLOT_FUNCTION void *allot_slab_borrow(allot_heap *heap, slab_ground ground, uin
     if (!lacks_memory(&request)) {
         return block;
     }
-    allot_guard_empty_quarantine(allot_heap_ward(heap), request.site);
+    guard_empty_quarantine(allot_heap_ward(heap), request.site);
     return slab_lend_guarded(heap, ground, &request, true);
 }
 

@@ -33,7 +33,7 @@ ALLOT_APART guard_grant slab_grow_shell(allot_slab *slab, slab_class_id id, allo
     return (guard_grant){.start = (uintptr_t)slot, .bytes = class->slot_bytes};
 }
 
-ALLOT_OPERATION guard_grant take_slab_shell(allot_instance *self, size_t alignment, size_t bytes)
+ALLOT_APART guard_grant take_slab_shell(allot_instance *self, size_t alignment, size_t bytes)
 {
     allot_slab *const slab = (allot_slab *)self;
     if (ALLOT_UNLIKELY(!slab_has_class_for(slab, alignment, bytes - GUARD_ADDED_BYTES))) {
@@ -45,6 +45,23 @@ ALLOT_OPERATION guard_grant take_slab_shell(allot_instance *self, size_t alignme
     if (ALLOT_UNLIKELY(slab_needs_page(grant)) && !slab_is_fixed(slab)) {
         return slab_grow_shell(slab, id, key);
     }
+    slab_leave(slab, key);
+    return grant;
+}
+
+/// For a size that has a class. It looks only at that class's current page.
+ALLOT_OPERATION guard_grant take_current_slab_shell(allot_instance *self, size_t alignment,
+                                                    size_t bytes)
+{
+    allot_slab *const slab = (allot_slab *)self;
+    const slab_class_id id = *slab_route(slab, bytes - GUARD_ADDED_BYTES + SLAB_SHELL_BYTES);
+    const allot_lock_key key = slab_enter(slab);
+    slab_page *const page = slab_current_page(slab, id);
+    if (ALLOT_UNLIKELY(page->class_id != id || slab_free_bits(page) == 0)) {
+        slab_leave(slab, key);
+        return take_slab_shell(self, alignment, bytes);
+    }
+    const guard_grant grant = {.start = (uintptr_t)slab_take_slot(page), .bytes = page->slot_bytes};
     slab_leave(slab, key);
     return grant;
 }
@@ -107,8 +124,8 @@ ALLOT_OPERATION void count_slab_shell(allot_instance *self, uint32_t shell_bytes
 
 #define SLAB_ENGINE(finder)                                                                        \
     {                                                                                              \
-        .take = take_slab_shell, .find = (finder), .give = give_slab_shell,                        \
-        .floor = allot_slab_floor, .walk = allot_slab_walk_shells,                                 \
+        .take = take_slab_shell, .take_at_once = take_current_slab_shell, .find = (finder),        \
+        .give = give_slab_shell, .floor = allot_slab_floor, .walk = allot_slab_walk_shells,        \
         .check_unit = allot_slab_check_shells, .refuse = refuse_slab_request,                      \
         .count = count_slab_shell, .blame = allot_slab_blame, .walk_kept = allot_slab_walk_kept,   \
         .state_offset = -(intptr_t)(sizeof(guard_state) + sizeof(slab_state)),                     \
@@ -128,21 +145,20 @@ ALLOT_FUNCTION guard_ward allot_slab_ward(const allot_slab *slab)
     return (guard_ward){.engine = &slab_and_caches_engine, .self = pointer_to((uintptr_t)slab)};
 }
 
-/// Under the lock.
 ALLOT_INLINE bool slab_answers_for(const allot_slab *slab, const void *block)
 {
+    const allot_lock_key key = slab_enter(slab);
     const slab_ref nearby = slab_page_near(slab, block);
     const slab_page *const page = slab_at(slab, nearby);
-    return slab_heap(slab) == NULL ||
-           (nearby != 0 && slab_page_claims(slab, page, slab_depth(page, block)));
+    const bool answers = slab_heap(slab) == NULL ||
+                         (nearby != 0 && slab_page_claims(slab, page, slab_depth(page, block)));
+    slab_leave(slab, key);
+    return answers;
 }
 
 ALLOT_FUNCTION guard_ward allot_slab_home_of(allot_slab *slab, const void *block)
 {
-    const allot_lock_key key = slab_enter(slab);
-    const bool is_slot = slab_answers_for(slab, block);
-    slab_leave(slab, key);
-    return is_slot ? own_slab_ward(slab) : allot_heap_ward(slab_heap(slab));
+    return slab_answers_for(slab, block) ? own_slab_ward(slab) : allot_heap_ward(slab_heap(slab));
 }
 
 /// Whether a slot may serve a request. If not, asking for one would empty the quarantine in vain.
@@ -181,7 +197,7 @@ ALLOT_FUNCTION void *allot_slab_guarded_request(allot_slab *slab, void *block, s
     guard_request request = request_by_caller(alignment, bytes, site);
     void *result = slab_serve_guarded(slab, block, &request);
     if (request.outcome == GUARD_NO_ROOM && !slab_is_fixed(slab)) {
-        allot_guard_empty_quarantine(own_slab_ward(slab), site); // Before trim does, for the site.
+        guard_empty_quarantine(own_slab_ward(slab), site); // Before trim does, for the site.
         allot_slab_trim(slab);
         result = slab_serve_guarded(slab, block, &request);
     }
@@ -191,30 +207,43 @@ ALLOT_FUNCTION void *allot_slab_guarded_request(allot_slab *slab, void *block, s
     return result;
 }
 
+ALLOT_APART void *slab_alloc_slowly(allot_slab *slab, size_t bytes, allot_site site)
+{
+    return allot_slab_guarded_request(slab, NULL, ALLOT_ALIGNMENT, bytes, site);
+}
+
 ALLOT_FUNCTION void *allot_slab_alloc(allot_slab *slab, size_t bytes)
 {
     void *block = NULL;
-    return ALLOT_LIKELY(
-               slab_has_class_for(slab, ALLOT_ALIGNMENT, bytes) &&
-               serves_at_once(own_slab_ward(slab), ALLOT_ALIGNMENT, bytes, ALLOT_CALLER, &block))
+    return ALLOT_LIKELY(slab_has_class_for(slab, ALLOT_ALIGNMENT, bytes)) &&
+                   ALLOT_LIKELY(serves_at_once(own_slab_ward(slab), bytes, ALLOT_CALLER, &block))
                ? block
-               : allot_slab_guarded_request(slab, NULL, ALLOT_ALIGNMENT, bytes, ALLOT_CALLER);
+               : slab_alloc_slowly(slab, bytes, ALLOT_CALLER);
+}
+
+/// For a pointer that is no slot in use.
+ALLOT_APART void slab_free_elsewhere(allot_slab *slab, void *block, allot_site site)
+{
+    if (slab_answers_for(slab, block)) {
+        allot_guard_free(own_slab_ward(slab), block, site);
+    } else {
+        allot_heap_guarded_free(slab_heap(slab), block, site);
+    }
 }
 
 ALLOT_STEP void slab_free_under_guard(allot_slab *slab, void *block, allot_site site)
 {
-    guard_grant found = {.start = (uintptr_t)block - GUARD_FRONT_BYTES};
+    const uintptr_t shell = (uintptr_t)block - GUARD_FRONT_BYTES;
     const allot_lock_key key = slab_enter(slab);
-    const slab_seat seat = slab_seat_of(slab, 0, found.start);
-    if (ALLOT_LIKELY(seat.bit != 0)) {
-        found.bytes = seat.page->slot_bytes;
-    } else if (!slab_answers_for(slab, block)) {
-        slab_leave(slab, key);
-        allot_heap_guarded_free(slab_heap(slab), block, site);
-        return;
-    }
+    const slab_seat seat = slab_seat_of(slab, 0, shell);
+    const bool is_seated = seat.bit != 0;
+    const guard_grant found = {.start = shell, .bytes = is_seated ? seat.page->slot_bytes : 0U};
     slab_leave(slab, key);
-    guarded_free(own_slab_ward(slab), block, found, site);
+    if (ALLOT_LIKELY(is_seated)) {
+        guarded_free(own_slab_ward(slab), block, found, site);
+    } else {
+        slab_free_elsewhere(slab, block, site);
+    }
 }
 
 ALLOT_FUNCTION void allot_slab_guarded_free(allot_slab *slab, void *block, allot_site site)

@@ -30,7 +30,7 @@ ALLOT_FUNCTION void allot_slab_trim(allot_slab *slab)
 {
     _Static_assert(ALLOT_SLAB_SPARE_PAGES == 4, "alloc calls this, and has no loop");
     if (ALLOT_GUARDS && !slab_is_fixed(slab)) {
-        allot_guard_empty_quarantine(allot_slab_ward(slab), ALLOT_CALLER);
+        guard_empty_quarantine(allot_slab_ward(slab), ALLOT_CALLER);
     }
     slab_drop_spare(slab);
     slab_drop_spare(slab);

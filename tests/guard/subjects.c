@@ -8,10 +8,8 @@
 #include <allot/pool.h>
 #include <allot/slab.h>
 
-enum {
-    KIB = 1024,
-    MEMORY_BYTES = 64 * KIB,
-};
+#define KIB ((size_t)1024)
+#define MEMORY_BYTES (64 * KIB)
 
 uint8_t *(*subject_memory)(size_t bytes) = fenced_memory;
 

@@ -48,6 +48,31 @@ static void an_overrun_of_one_byte_is_named_at_every_size(void **state)
     }
 }
 
+/// With zeros, text and noise, from each of several neighbours.
+static void an_overrun_of_any_length_is_named(void **state)
+{
+    (void)state;
+    uint32_t seed = 3;
+    uint8_t *blocks[12];
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        blocks[i] = alloc_here(41 + i % 8);
+    }
+    for (uint32_t round = 0; round < 1500; round++) {
+        const size_t index = 2 + random_below(&seed, 8);
+        const size_t bytes = 41 + index % 8;
+        uint8_t *const block = blocks[index];
+        uint8_t sound[40];
+        memcpy(sound, block + bytes, sizeof sound);
+        for (size_t past = 1 + random_below(&seed, sizeof sound); past-- > 0;) {
+            const uint32_t values[] = {0, 'x', random_below(&seed, ALLOT_FILL_GUARD)};
+            block[bytes + past] = (uint8_t)values[round % COUNT_OF(values)];
+        }
+        free_here(block);
+        assert_names(claim_fault(ALLOT_FAULT_OVERRUN, block), block, bytes, (ptrdiff_t)bytes);
+        memcpy(block + bytes, sound, sizeof sound);
+    }
+}
+
 static void a_write_anywhere_in_the_padding_is_an_overrun(void **state)
 {
     (void)state;
@@ -86,7 +111,9 @@ static void every_change_to_any_byte_around_a_block_is_caught(void **state)
         for (unsigned change = 1; change < 256 && (offset < 0 || offset >= 13); change++) {
             block[offset] ^= (uint8_t)change;
             assert_int_equal(allot_usable_size(allocator, block), 0);
-            assert_int_equal(take_reports().faults, 1);
+            const allot_report report =
+                claim_fault(offset < 0 ? ALLOT_FAULT_UNDERRUN : ALLOT_FAULT_OVERRUN, block);
+            assert_int_equal(report.label.bytes, 13);
             block[offset] ^= (uint8_t)change;
         }
     }
@@ -151,20 +178,20 @@ static void a_write_after_free_is_named_when_the_block_leaves_the_quarantine(voi
 {
     (void)state;
     needs_reuse();
-    for (size_t offset = 0; offset < 23; offset++) {
+    for (size_t offset = 0; offset < 79; offset++) {
         current_owner = OWNER;
-        uint8_t *const block = alloc_here(23);
+        uint8_t *const block = alloc_here(79);
         free_here(block);
         block[offset] = 0;
         current_owner = 0;
         for (unsigned later = 0; later < ALLOT_QUARANTINE_BLOCKS; later++) {
             assert_int_equal(take_reports().faults, 0);
-            uint8_t *const other = alloc_elsewhere(23);
+            uint8_t *const other = alloc_elsewhere(79);
             assert_ptr_not_equal(other, block);
             allot_free(allocator, other);
         }
         const allot_report report = claim_fault(ALLOT_FAULT_WRITE_AFTER_FREE, block);
-        assert_names(report, block, 23, (ptrdiff_t)offset);
+        assert_names(report, block, 79, (ptrdiff_t)offset);
         assert_int_equal(report.label.owner.number, OWNER);
         assert_site_in(report.label.freed_at, free_here);
     }
@@ -273,6 +300,7 @@ int test_damage(void)
 {
     const struct CMUnitTest tests[] = {
         SUBJECT_PROMISE(an_overrun_of_one_byte_is_named_at_every_size),
+        SUBJECT_PROMISE(an_overrun_of_any_length_is_named),
         SUBJECT_PROMISE(a_write_anywhere_in_the_padding_is_an_overrun),
         SUBJECT_PROMISE(an_underrun_of_one_byte_is_named_at_every_size),
         SUBJECT_PROMISE(every_change_to_any_byte_around_a_block_is_caught),

@@ -1,5 +1,7 @@
 #include "guard/fixture.h"
 
+#include <allot/pool.h>
+
 #include <string.h>
 
 static void what_is_left_since_a_checkpoint_is_grouped_by_site(void **state)
@@ -62,8 +64,26 @@ typedef struct node {
     uint8_t *links[NODE_LINKS];
 } node;
 
-/// Seeded graphs from sparse to dense, with pointers to anywhere in a block, against a plain
-/// search.
+/// The node that each link leads to, or NODE_COUNT or more for none.
+static uint32_t targets[NODE_COUNT][NODE_LINKS];
+
+/// A plain search, on from the nodes that are reached already.
+static size_t bytes_out_of_reach(const size_t *sizes, bool *is_reached)
+{
+    size_t lost_bytes = 0;
+    for (size_t pass = 0; pass < NODE_COUNT / 4; pass++) {
+        lost_bytes = 0;
+        for (size_t i = 0; i < NODE_COUNT; i++) {
+            lost_bytes += is_reached[i] ? 0U : sizes[i];
+            for (size_t link = 0; link < NODE_LINKS && is_reached[i]; link++) {
+                is_reached[targets[i][link] < NODE_COUNT ? targets[i][link] : i] = true;
+            }
+        }
+    }
+    return lost_bytes;
+}
+
+/// Seeded graphs from sparse to dense, with pointers to anywhere in a block.
 static void exactly_the_unreachable_blocks_are_found(void **state)
 {
     (void)state;
@@ -75,7 +95,6 @@ static void exactly_the_unreachable_blocks_are_found(void **state)
         nodes[i] = alloc_here(sizes[i]);
     }
     for (uint32_t round = 0; round < 20; round++) {
-        static uint32_t targets[NODE_COUNT][NODE_LINKS];
         for (size_t i = 0; i < NODE_COUNT; i++) {
             for (size_t link = 0; link < NODE_LINKS; link++) {
                 const uint32_t target = random_below(&seed, NODE_COUNT * (1 + round % 5));
@@ -93,20 +112,10 @@ static void exactly_the_unreachable_blocks_are_found(void **state)
             roots[i] = nodes[target];
             is_reached[target] = true;
         }
-        size_t lost_bytes = 0;
-        for (size_t pass = 0; pass < NODE_COUNT / 4; pass++) {
-            lost_bytes = 0;
-            for (size_t i = 0; i < NODE_COUNT; i++) {
-                lost_bytes += is_reached[i] ? 0U : sizes[i];
-                for (size_t link = 0; link < NODE_LINKS && is_reached[i]; link++) {
-                    is_reached[targets[i][link] < NODE_COUNT ? targets[i][link] : i] = true;
-                }
-            }
-        }
         const allot_root root = {roots, sizeof roots};
         const allot_leaks leaks = allot_leaks_unreachable(allocator, &root, 1, NULL, 0);
         assert_true(leaks.is_complete);
-        assert_int_equal(leaks.bytes, lost_bytes);
+        assert_int_equal(leaks.bytes, bytes_out_of_reach(sizes, is_reached));
     }
     assert_true(whole_check());
 }
@@ -130,6 +139,24 @@ static void a_lost_cycle_is_found_though_a_root_holds_the_allocators_memory(void
     assert_site_in(group.site, alloc_elsewhere);
 }
 
+static void a_pointer_to_a_block_of_a_nested_allocator_keeps_the_outer_block(void **state)
+{
+    (void)state;
+    if (tested->max_bytes < 2048) {
+        skip();
+    }
+    allot_pool *const pool = allot_pool_init(alloc_here(2048), 2048, 32, ALLOT_ALIGNMENT);
+    void *const freed = allot_pool_alloc(pool);
+    void *const inner = allot_pool_alloc(pool);
+    allot_pool_free(pool, freed);
+    const allot_root roots[] = {{&inner, sizeof inner}, {&freed, sizeof freed}};
+    for (size_t i = 0; i < COUNT_OF(roots); i++) {
+        assert_int_equal(allot_leaks_unreachable(allocator, &roots[i], 1, NULL, 0).blocks, 0);
+    }
+    assert_int_equal(allot_leaks_unreachable(allot_pool_as_allocator(pool), NULL, 0, NULL, 0).bytes,
+                     32);
+}
+
 static void a_search_that_meets_damage_says_so(void **state)
 {
     (void)state;
@@ -150,6 +177,7 @@ int test_leaks(void)
         SUBJECT_PROMISE(an_old_block_never_passes_for_a_new_one),
         SUBJECT_PROMISE(exactly_the_unreachable_blocks_are_found),
         SUBJECT_PROMISE(a_lost_cycle_is_found_though_a_root_holds_the_allocators_memory),
+        SUBJECT_PROMISE(a_pointer_to_a_block_of_a_nested_allocator_keeps_the_outer_block),
         SUBJECT_PROMISE(a_search_that_meets_damage_says_so),
     };
     return RUN_ON_SUBJECTS(tests);

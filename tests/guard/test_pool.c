@@ -63,8 +63,8 @@ static void a_block_has_the_size_given_to_init_and_its_padding_is_guarded(void *
     allot_pool *const pool = allot_pool_init(fenced_memory(4096), 4096, 10, 64);
     allocator = allot_pool_as_allocator(pool);
     uint8_t *const block = alloc_from_pool(pool);
-    assert_null(alloc_here(11));
-    assert_null(realloc_here(block, 10, 11));
+    assert_null(alloc_here(65));
+    assert_null(realloc_here(block, 10, 65));
     assert_null(allot_aligned_alloc(allocator, 128, 1));
     assert_int_equal(take_reports().shortages, 3);
     END_IF_SANITIZED();
@@ -80,11 +80,24 @@ static void a_block_has_the_size_given_to_init_and_its_padding_is_guarded(void *
     assert_site_in(claim_fault(ALLOT_FAULT_DOUBLE_FREE, block).label.freed_at, free_to_pool);
 }
 
+static void a_request_may_have_the_padding_as_it_may_without_guards(void **state)
+{
+    (void)state;
+    allocator = allot_pool_as_allocator(allot_pool_init(fenced_memory(4096), 4096, 20, 8));
+    uint8_t *const block = allot_aligned_alloc(allocator, 8, 24);
+    assert_int_equal(allot_usable_size(allocator, block), 24);
+    fill_pattern(block, 24, 1);
+    assert_null(allot_aligned_alloc(allocator, 8, 25));
+    assert_int_equal(take_reports().shortages, 1);
+    assert_true(whole_check());
+}
+
 int test_pool(void)
 {
     const struct CMUnitTest tests[] = {
         GUARD_PROMISE(the_stated_size_serves_exactly_its_count_at_any_alignment),
         GUARD_PROMISE(a_block_has_the_size_given_to_init_and_its_padding_is_guarded),
+        GUARD_PROMISE(a_request_may_have_the_padding_as_it_may_without_guards),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -129,6 +129,19 @@ static void a_page_is_no_leak_and_hides_none(void **state)
     assert_int_equal(allot_leaks_since(allocator, (allot_checkpoint){0}, NULL, 0).blocks, 5);
 }
 
+static void a_search_of_the_heap_alone_follows_the_pointers_in_slots(void **state)
+{
+    (void)state;
+    allot_heap *const heap = allot_heap_init(fenced_memory(16384), 16384);
+    allot_slab *const slab = allot_slab_init(heap);
+    void **const slot = allot_slab_alloc(slab, sizeof *slot);
+    *slot = allot_heap_alloc(heap, 1000);
+    assert_non_null(allot_heap_alloc(heap, 900));
+    const allot_root root = {&slot, sizeof slot};
+    assert_int_equal(
+        allot_leaks_unreachable(allot_heap_as_allocator(heap), &root, 1, NULL, 0).bytes, 900);
+}
+
 static void pages_go_back_for_a_request_that_needs_them(void **state)
 {
     (void)state;
@@ -183,6 +196,7 @@ int test_slab(void)
         GUARD_PROMISE(a_request_that_no_row_has_room_for_leaves_the_quarantine_alone),
         GUARD_PROMISE(each_call_notes_its_caller_and_is_charged_to_the_heaps_books),
         GUARD_PROMISE(a_page_is_no_leak_and_hides_none),
+        GUARD_PROMISE(a_search_of_the_heap_alone_follows_the_pointers_in_slots),
         GUARD_PROMISE(pages_go_back_for_a_request_that_needs_them),
         GUARD_PROMISE(a_double_free_is_still_one_after_its_page_has_gone),
         GUARD_PROMISE(an_overrun_into_a_pages_header_names_its_slot),

@@ -72,10 +72,22 @@ static void the_quarantine_yields_to_a_request_that_would_fail(void **state)
     assert_int_equal(take_reports().shortages, 0);
 }
 
+static void a_request_releases_only_the_oldest_block_if_that_is_enough(void **state)
+{
+    (void)state;
+    needs_reuse();
+    uint8_t *blocks[1000] = {NULL};
+    (void)fill_with_blocks(blocks, COUNT_OF(blocks));
+    free_here(blocks[2]);
+    free_here(blocks[0]);
+    assert_ptr_equal(alloc_here(100), blocks[2]);
+    assert_ptr_equal(alloc_here(100), blocks[0]);
+}
+
 static void shrinking_never_fails(void **state)
 {
     (void)state;
-    uint8_t *blocks[2000];
+    uint8_t *blocks[2000] = {NULL};
     (void)fill_with_blocks(blocks, COUNT_OF(blocks));
     while (alloc_here(0) != NULL) {
     }
@@ -178,6 +190,7 @@ int test_use(void)
         SUBJECT_PROMISE(a_wrapper_can_name_its_caller),
         SUBJECT_PROMISE(freed_blocks_count_as_free_while_they_wait),
         SUBJECT_PROMISE(the_quarantine_yields_to_a_request_that_would_fail),
+        SUBJECT_PROMISE(a_request_releases_only_the_oldest_block_if_that_is_enough),
         SUBJECT_PROMISE(shrinking_never_fails),
         SUBJECT_PROMISE(sizes_that_would_wrap_fail_and_change_nothing),
         SUBJECT_PROMISE(random_calls_keep_contents_and_accounts),
