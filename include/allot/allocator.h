@@ -93,6 +93,7 @@ void *allot_aligned_realloc(allot_allocator allocator, void *block, size_t old_b
                             size_t alignment, size_t bytes);
 
 /// The bytes of `block` that the caller may use. 0 for NULL, and in an arena, which keeps no sizes.
+/// Where there are guards, in an arena too, it is exactly what was asked for.
 size_t allot_usable_size(allot_allocator allocator, const void *block);
 
 allot_stats allot_stats_of(allot_allocator allocator);

@@ -41,12 +41,10 @@ struct allot_check_cursor {
 /// place throughout a pass is found by that pass, at any ALLOT_CHECKS. allot_on_fault is not
 /// called.
 ///
-/// Time:   linear in `budget`, whatever the allocator's size; the lock is held within one unit. In
-/// a
-///         list heap that has changed, a unit also costs as much as a free.
+/// Time:   linear in `budget`, whatever the allocator's size; the lock is held within one unit. A
+///         unit of a list heap that has changed also costs as much as a free.
 /// Misses: what only totals show, such as a wrong count of free bytes, unless the allocator is
-/// known
-///         not to have changed during the pass.
+///         known not to have changed during the pass.
 allot_check_status allot_check_step(allot_allocator allocator, allot_check_cursor *cursor,
                                     size_t budget);
 
