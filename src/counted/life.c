@@ -3,20 +3,30 @@
 // C cannot tell a release inside a destructor from one on another thread, so a counter counts the
 // calls that are running destructors, and a release starts only if there is none.
 #include "counted/layout.h"
+#include "guard/ward.h"
 
 /// A drain goes ahead beside this many others. That bounds the stack if destructors drain.
 #define MOST_DESTROYERS 16U
 
-// Without a port the parent has no lock of its own, so it is called under the exclusion.
-
-ALLOT_STEP void *counter_borrow(allot_counter *counter, size_t bytes)
+/// Guards note `site`, so that a leak is reported where the object was made.
+ALLOT_INLINE void *ask_parent(const allot_counter *counter, size_t bytes, allot_site site)
 {
     const size_t alignment = ALLOT_ALIGNMENT > sizeof(void *) ? ALLOT_ALIGNMENT : sizeof(void *);
+    if (ALLOT_GUARDS) {
+        return allot_realloc_at(counter->parent, NULL, 0, alignment, bytes, site);
+    }
+    return counter->parent.operations->alloc(counter->parent.self, alignment, bytes);
+}
+
+// Without a port the parent has no lock of its own, so it is called under the exclusion.
+
+ALLOT_STEP void *counter_borrow(allot_counter *counter, size_t bytes, allot_site site)
+{
     if (ALLOT_PORT_LOCKS) {
-        return allot_aligned_alloc(counter->parent, alignment, bytes);
+        return ask_parent(counter, bytes, site);
     }
     const exclusion_key key = exclusion_enter(counter_exclusion(counter));
-    void *const block = allot_aligned_alloc(counter->parent, alignment, bytes);
+    void *const block = ask_parent(counter, bytes, site);
     exclusion_leave(counter_exclusion(counter), key);
     return block;
 }
@@ -118,6 +128,7 @@ ALLOT_FUNCTION void allot_counter_init(allot_counter *counter, allot_allocator p
 
 ALLOT_FUNCTION void *allot_counted_new(const allot_counted_type *type, size_t bytes)
 {
+    const allot_site site = GUARD_CALLER;
     allot_counter *const counter = type->counter;
     if (bytes > PTRDIFF_MAX - ALLOT_COUNTED_HEADER_BYTES) {
         allot_on_out_of_memory(counter, bytes);
@@ -126,10 +137,10 @@ ALLOT_FUNCTION void *allot_counted_new(const allot_counted_type *type, size_t by
     if (ALLOT_UNLIKELY(shared_peek(counter_queued(counter)) != 0)) {
         work_off(counter, NULL, 1, ALLOT_COUNTED_BATCH);
     }
-    unsigned char *block = counter_borrow(counter, ALLOT_COUNTED_HEADER_BYTES + bytes);
+    unsigned char *block = counter_borrow(counter, ALLOT_COUNTED_HEADER_BYTES + bytes, site);
     if (ALLOT_UNLIKELY(block == NULL) && shared_peek(counter_queued(counter)) != 0) {
         (void)allot_counter_drain(counter, SIZE_MAX);
-        block = counter_borrow(counter, ALLOT_COUNTED_HEADER_BYTES + bytes);
+        block = counter_borrow(counter, ALLOT_COUNTED_HEADER_BYTES + bytes, site);
     }
     if (block == NULL) {
         return NULL;

@@ -279,6 +279,20 @@ static void failing_each_request_in_turn_leaks_nothing(void **state)
 #endif
 }
 
+static void guards_blame_a_leak_on_the_call_that_made_it(void **state)
+{
+    (void)state;
+#if ALLOT_GUARDS
+    open_counter(SMALL_HEAP);
+    assert_non_null(allot_counted_new(&buffer_type, 8));
+    assert_non_null(allot_counted_new(&buffer_type, 8));
+    allot_leak_group groups[2];
+    assert_int_equal(allot_leaks_since(parent, (allot_checkpoint){0}, groups, 2).group_count, 2);
+#else
+    skip();
+#endif
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -295,6 +309,7 @@ int main(void)
         PROMISE(overflow_is_reported_and_changes_nothing),
         PROMISE(destructors_that_allocate_and_drain_use_bounded_stack),
         PROMISE(failing_each_request_in_turn_leaks_nothing),
+        PROMISE(guards_blame_a_leak_on_the_call_that_made_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
