@@ -60,7 +60,7 @@ static void print_within(value v, unsigned depth)
         printf(depth == 0 ? "..." : "<function>");
     } else {
         printf("(");
-        for (; has_type(v, PAIR); v = v->tail) {
+        for (; v != NULL && has_type(v, PAIR); v = v->tail) {
             print_within(v->head, depth - 1);
             printf("%s", v->tail != NULL ? " " : "");
         }

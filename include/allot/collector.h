@@ -43,6 +43,7 @@ ALLOT_BEGIN_DECLARATIONS
 #define ALLOT_COLLECTOR_SMALL_BYTES (ALLOT_COLLECTOR_SIZES * ALLOT_COLLECTOR_ALIGNMENT - 4U)
 
 /// The units of work in a default step. A unit is about one pointer read or one object swept.
+/// On 64-bit machines a limit over 4 MiB has an eighth of this, since its units miss the caches.
 #define ALLOT_COLLECTOR_STEP_UNITS (sizeof(void *) > 4 ? 2048U : 21U)
 
 /// The memory that a collector's own state needs, at any address.
@@ -66,22 +67,23 @@ typedef struct allot_collector_type {
 
 /// A member that is 0 takes its default.
 typedef struct allot_collector_settings {
-    const allot_collector_type
-        *types; ///< Objects name theirs by index. It must outlive the collector.
+    /// Objects name theirs by index. It must outlive the collector.
+    const allot_collector_type *types;
     uint32_t type_count;
     /// The most to take from the parent, which must be able to give it. Default: all that is free.
+    /// It is reduced to SIZE_MAX / 8 if it is more.
     size_t limit_bytes;
     /// The most that is allocated during one cycle. Less leaves more for live objects, and puts
-    /// steps closer together. Default: a quarter of the limit, or a sixteenth on 64-bit machines.
+    /// steps closer together. Default: a quarter of the limit, or a twelfth on 64-bit machines.
     size_t reserve_bytes;
+    /// ALLOT_COLLECTOR_DEBUG to collect at every safe point and verify both rules.
+    const struct allot_collector_debugger *debug;
     /// What small objects are taken from the parent in. Default: 512 bytes, 1 KiB from a limit of
     /// 64 KiB, and on 64-bit machines 8 KiB from 512 KiB.
     uint32_t chunk_bytes;
     uint32_t step_units; ///< Default: ALLOT_COLLECTOR_STEP_UNITS.
     /// An allocation that finds no room fails at once, and does not collect everything first.
     bool never_stalls;
-    /// ALLOT_COLLECTOR_DEBUG to collect at every safe point and verify both rules.
-    const struct allot_collector_debugger *debug;
 } allot_collector_settings;
 
 #define ALLOT_COLLECTOR_DEBUG (allot_collector_debug_mode())
@@ -154,7 +156,9 @@ ALLOT_HEADER_INLINE void allot_collector_set(allot_collector *collector, void *p
 /// Makes the `count` pointers at `pointers`, which must be initialised, roots until the scope is
 /// closed. Scopes nest.
 ///
-/// Time: constant.
+/// Time:   constant.
+/// Faults: FOREIGN_POINTER if it is the innermost open one already, as after a return that did not
+///         close it. Debug mode finds any that is open twice, at the next store or safe point.
 ALLOT_HEADER_INLINE void allot_scope_open(allot_collector *collector, allot_scope *scope,
                                           void *pointers, size_t count);
 
@@ -197,7 +201,8 @@ void allot_collector_collect(allot_collector *collector);
 /// NULL. A safe point, which `object` survives.
 bool allot_collector_finalise(allot_collector *collector, void *object, allot_finaliser *finaliser);
 
-/// A weak reference to `object`, or NULL if memory is out. A safe point, which `object` survives.
+/// A weak reference to `object`, or NULL if memory is out. One to NULL or an odd number reads as
+/// NULL. A safe point, which `object` survives.
 allot_collector_weak *allot_collector_weaken(allot_collector *collector, void *object);
 
 /// The object, or NULL once marking has found it or `weak` unreachable. NULL for NULL. An object
@@ -253,6 +258,7 @@ struct allot_collector {
 void *allot_collector_alloc_slowly(allot_collector *collector, uint32_t type, size_t bytes);
 void allot_collector_set_slowly(allot_collector *collector, void *place, const void *value);
 void allot_scope_close_slowly(allot_collector *collector, allot_scope *scope);
+void allot_scope_refuse(allot_collector *collector, allot_scope *scope);
 
 ALLOT_HEADER_INLINE const void **allot_collector_free_slots(allot_collector *collector, size_t size)
 {
@@ -317,6 +323,10 @@ ALLOT_HEADER_INLINE void allot_collector_set(allot_collector *collector, void *p
 ALLOT_HEADER_INLINE void allot_scope_open(allot_collector *collector, allot_scope *scope,
                                           void *pointers, size_t count)
 {
+    if (ALLOT_CHECKS && scope == collector->scopes) {
+        allot_scope_refuse(collector, scope);
+        return;
+    }
     scope->outer = collector->scopes;
     scope->pointers = pointers;
     scope->count = count;

@@ -37,7 +37,9 @@ ALLOT_INLINE gc_chunk *borrow_chunk(gc_state *gc, size_t cost)
     }
     const size_t bytes = cost - GC_PARENT_BYTES;
     allot_gc_leave(gc);
-    gc_chunk *const chunk = allot_aligned_alloc(gc->parent, ALLOT_COLLECTOR_ALIGNMENT, bytes);
+    gc_chunk *const chunk = ALLOT_ALIGNMENT == ALLOT_COLLECTOR_ALIGNMENT
+                                ? allot_alloc(gc->parent, bytes)
+                                : allot_aligned_alloc(gc->parent, ALLOT_COLLECTOR_ALIGNMENT, bytes);
     allot_gc_enter(gc);
     return chunk;
 }
@@ -60,6 +62,7 @@ ALLOT_INLINE const void *open_chunk(gc_state *gc, const gc_request *request)
     uintptr_t object = gc_first_object(chunk);
     uint32_t slots = 0;
     for (; object <= last; object += slot_bytes, slots++) {
+        gc_prefetch(object + gc->chunk_bytes); // Where the parent's next block is likely to be.
         *gc_header(object) = (uint32_t)(object - (uintptr_t)chunk) << (GC_OFFSET_SHIFT - 2);
         *gc_pointer_at(object) = pointer_to(object + slot_bytes);
     }
@@ -105,14 +108,23 @@ ALLOT_INLINE void watch_room(gc_state *gc, const gc_request *request)
     }
 }
 
-/// Earns the credit for `slot_bytes` with steps, and spends it.
+/// Earns the credit for `slot_bytes`, and spends it. Steps earn it during a cycle. After one, there
+/// is a rest, and the next starts when that has been allocated: otherwise garbage would spread a
+/// few live objects over all the memory, and leave no chunk for another size.
 ALLOT_INLINE void pay_for_slot(gc_state *gc, size_t slot_bytes)
 {
     ptrdiff_t *const credit = &gc->front.credit_bytes;
     while (*credit < (ptrdiff_t)slot_bytes) {
         // Inside a finaliser, the others that are due do not count as work.
-        const bool has_more = allot_gc_work(gc, gc->step_units) || gc->finalising != NULL;
-        *credit = has_more ? *credit + (ptrdiff_t)gc->bytes_a_step : GC_AMPLE_CREDIT;
+        if (allot_gc_work(gc, gc->step_units) || gc->finalising != NULL) {
+            *credit += (ptrdiff_t)gc->bytes_a_step;
+        } else if (gc->rest_bytes != 0) {
+            *credit = (ptrdiff_t)gc->rest_bytes;
+            gc->rest_bytes = 0;
+            return;
+        } else {
+            allot_gc_start_cycle(gc);
+        }
     }
     *credit -= (ptrdiff_t)slot_bytes;
 }
@@ -140,7 +152,7 @@ ALLOT_FUNCTION void *allot_gc_obtain(gc_state *gc, uint32_t type, size_t bytes)
 {
     size_t padded_bytes = bytes;
     if (gc->debug != NULL) {
-        if (!gc->debug->collect(gc, false)) {
+        if (!gc->debug->collect(gc)) {
             return NULL;
         }
         padded_bytes += 2U * GC_WORD_BYTES - GC_HEADER_BYTES; // For the seal, which is aligned.

@@ -30,6 +30,7 @@ ALLOT_FUNCTION void allot_gc_start_cycle(gc_state *gc)
     gc->unswept = gc->chunks;
     gc->chunks = NULL;
     gc->phase = GC_MARKING;
+    gc->rest_bytes = gc->margin_bytes;
     for (size_t i = 0; i < ALLOT_COLLECTOR_SIZES; i++) {
         const uintptr_t slot = (uintptr_t)*allot_collector_free_slots(front, i);
         if (slot != 0) {
@@ -64,10 +65,12 @@ ALLOT_FUNCTION void allot_gc_advance(gc_state *gc, uint32_t units, gc_phase goal
 ALLOT_FUNCTION bool allot_gc_work(gc_state *gc, uint32_t units)
 {
     while (units != 0 && gc_has_chores(gc)) {
+        uint32_t spent = GC_UNITS_FOR_A_CHORE;
         if (!allot_gc_finalise_one(gc)) {
             (void)allot_gc_give_back(gc);
+            spent = GC_UNITS_TO_GIVE_BACK;
         }
-        units = gc_spend(units, GC_UNITS_FOR_A_CHORE);
+        units = gc_spend(units, spent);
     }
     allot_gc_advance(gc, units, GC_IDLE);
     return gc->phase != GC_IDLE || gc_has_chores(gc);
@@ -77,7 +80,7 @@ ALLOT_FUNCTION bool allot_collector_step(allot_collector *collector, uint32_t un
 {
     gc_state *const gc = gc_state_of(collector);
     if (gc->debug != NULL) {
-        (void)gc->debug->collect(gc, false);
+        (void)gc->debug->collect(gc);
         return false;
     }
     units = units == 0 ? gc->step_units : units;

@@ -137,9 +137,23 @@ ALLOT_APART gc_finding verify_slot(const gc_state *gc, uintptr_t slot)
     return finding;
 }
 
+/// A scope that is opened twice makes a loop of the list, in which a faster walk laps a slower.
+ALLOT_APART gc_finding verify_nesting(const gc_state *gc)
+{
+    const allot_scope *slow = gc->front.scopes;
+    for (const allot_scope *fast = slow; fast != NULL && fast->outer != NULL;) {
+        fast = fast->outer->outer;
+        slow = slow->outer;
+        if (fast == slow) {
+            return (gc_finding){ALLOT_FAULT_FOREIGN_POINTER, slow};
+        }
+    }
+    return (gc_finding){ALLOT_FAULT_NONE, NULL};
+}
+
 ALLOT_APART gc_finding verify_everything(const gc_state *gc)
 {
-    gc_finding finding = {ALLOT_FAULT_NONE, NULL};
+    gc_finding finding = verify_nesting(gc);
     allot_scope *const lists[] = {gc->front.scopes, gc->roots};
     for (size_t i = 0; i < 2; i++) {
         for (allot_scope *scope = lists[i]; scope != NULL && !finding.fault; scope = scope->outer) {
@@ -186,24 +200,39 @@ ALLOT_STEP bool passes(gc_state *gc, gc_finding finding)
     return finding.fault == ALLOT_FAULT_NONE;
 }
 
-ALLOT_FUNCTION static bool debug_collect(gc_state *gc, bool frees_at_once)
+ALLOT_APART bool verify_and_collect(gc_state *gc, bool frees_at_once)
 {
     if (!passes(gc, verify_everything(gc))) {
         return false;
     }
+    gc->never_stalls = false; // Only a stall frees the ghosts, and every safe point is as long.
     allot_gc_enter(gc);
-    allot_gc_restart_cycle(gc);
-    allot_gc_advance(gc, UINT32_MAX, GC_SWEEPING);
-    if (!frees_at_once) {
+    if (frees_at_once) {
+        allot_gc_run_cycle(gc);
+    } else {
+        allot_gc_start_cycle(gc);
+        allot_gc_advance(gc, UINT32_MAX, GC_SWEEPING);
         keep_ghosts(gc);
+        allot_gc_advance(gc, UINT32_MAX, GC_IDLE);
     }
-    allot_gc_advance(gc, UINT32_MAX, GC_IDLE);
     // These send every store, and the closing of every sealed scope, down the slow path.
     gc->front.needs_barrier = true;
     gc->front.unread_scope = gc->front.scopes;
     (void)allot_gc_work(gc, UINT32_MAX);
     allot_gc_leave(gc);
     return true;
+}
+
+ALLOT_FUNCTION static bool debug_collect(gc_state *gc)
+{
+    return verify_and_collect(gc, false);
+}
+
+ALLOT_FUNCTION static void debug_collect_all(gc_state *gc)
+{
+    if (verify_and_collect(gc, true)) {
+        (void)verify_and_collect(gc, true);
+    }
 }
 
 ALLOT_APART gc_finding note_store_in(gc_holder holder, void *place, const void *value)
@@ -220,7 +249,8 @@ ALLOT_APART gc_finding note_store_in(gc_holder holder, void *place, const void *
 
 ALLOT_FUNCTION static bool debug_note_store(gc_state *gc, void *place, const void *value)
 {
-    if (!passes(gc, (gc_finding){judge_value(gc, value), value})) {
+    if (!passes(gc, verify_nesting(gc)) ||
+        !passes(gc, (gc_finding){judge_value(gc, value), value})) {
         return false;
     }
     // Scopes may overlap, so each is tried.
@@ -251,7 +281,7 @@ ALLOT_FUNCTION static void debug_check_scope(gc_state *gc, allot_scope *scope)
 
 ALLOT_FUNCTION const struct allot_collector_debugger *allot_collector_debug_mode(void)
 {
-    static const struct allot_collector_debugger debugger = {debug_collect, debug_note_store,
-                                                             debug_check_scope};
+    static const struct allot_collector_debugger debugger = {debug_collect, debug_collect_all,
+                                                             debug_note_store, debug_check_scope};
     return &debugger;
 }

@@ -23,11 +23,16 @@ ALLOT_INLINE bool type_is_sound(const allot_collector_type *type)
 
 ALLOT_INLINE uint32_t default_chunk_bytes(size_t limit_bytes)
 {
-    if (limit_bytes < (size_t)64 * 1024) {
-        return ALLOT_COLLECTOR_MIN_CHUNK_BYTES;
+    if (GC_HAS_CACHES && limit_bytes >= (size_t)512 * 1024) {
+        return ALLOT_COLLECTOR_MAX_CHUNK_BYTES;
     }
-    return GC_HAS_CACHES && limit_bytes >= (size_t)512 * 1024 ? ALLOT_COLLECTOR_MAX_CHUNK_BYTES
-                                                              : 1024U;
+    return limit_bytes < (size_t)64 * 1024 ? ALLOT_COLLECTOR_MIN_CHUNK_BYTES : 1024U;
+}
+
+ALLOT_INLINE uint32_t default_step_units(size_t limit_bytes)
+{
+    const bool outgrows_caches = GC_HAS_CACHES && limit_bytes > (size_t)4 << 20;
+    return ALLOT_COLLECTOR_STEP_UNITS / (outgrows_caches ? 8U : 1U);
 }
 
 ALLOT_INLINE bool adopt_types(gc_state *gc, const allot_collector_settings *settings)
@@ -51,20 +56,21 @@ ALLOT_INLINE bool adopt_pacing(gc_state *gc, const allot_collector_settings *set
     if (limit == 0) {
         limit = gc->parent.operations->stats(gc->parent.self).free_bytes;
     }
+    limit = limit < GC_MOST_BYTES ? limit : GC_MOST_BYTES;
     const size_t reserve =
-        settings->reserve_bytes != 0 ? settings->reserve_bytes : limit / (GC_HAS_CACHES ? 16U : 4U);
+        settings->reserve_bytes != 0 ? settings->reserve_bytes : limit / (GC_HAS_CACHES ? 12U : 4U);
     const uint32_t chunk =
         settings->chunk_bytes != 0 ? settings->chunk_bytes : default_chunk_bytes(limit);
     const uint32_t units =
-        settings->step_units != 0 ? settings->step_units : ALLOT_COLLECTOR_STEP_UNITS;
+        settings->step_units != 0 ? settings->step_units : default_step_units(limit);
     gc->limit_bytes = limit;
     gc->room_bytes = limit;
     gc->margin_bytes = reserve;
+    gc->rest_bytes = reserve;
     gc->chunk_bytes = chunk;
     gc->step_units = units;
     if (chunk < ALLOT_COLLECTOR_MIN_CHUNK_BYTES || chunk > ALLOT_COLLECTOR_MAX_CHUNK_BYTES ||
-        limit < chunk + GC_PARENT_BYTES || limit > GC_MOST_BYTES || reserve > limit ||
-        units > 1U << 24) {
+        limit < chunk + GC_PARENT_BYTES || reserve > limit || units > 1U << 24) {
         return false;
     }
     // The default reserve is rounded down, which must not cost a whole unit.

@@ -33,17 +33,19 @@ enum {
     GC_TIE_TYPE = ALLOT_COLLECTOR_MAX_TYPES,
     GC_LARGE = ALLOT_COLLECTOR_SIZES, ///< The size of all large objects. Its lists stay empty.
     GC_WORD_BYTES = sizeof(void *),
-    /// Where there are caches to miss, marking prefetches, and keeps a stack before the grey lists.
     GC_HAS_CACHES = GC_WORD_BYTES > 4,
-    GC_STACK_OBJECTS = GC_HAS_CACHES ? 256 : 1,
+    GC_STACK_OBJECTS = GC_HAS_CACHES ? 192 : 1,
+    GC_QUEUE_OBJECTS = GC_HAS_CACHES ? 64 : 1,
     GC_UNITS_FOR_A_CHORE = 8,
+    /// With caches, these are charged for the lines that they miss.
+    GC_UNITS_TO_GIVE_BACK = GC_HAS_CACHES ? 32 : GC_UNITS_FOR_A_CHORE,
+    GC_UNITS_FOR_A_CHUNK = GC_HAS_CACHES ? 12 : 2,
     /// What a parent is taken to add to a block.
     GC_PARENT_BYTES = ALLOT_ALIGNMENT + ALLOT_GUARD_FRONT_BYTES + ALLOT_GUARD_BACK_BYTES,
 };
 
-/// The largest limit, and the credit while nothing is owed. Sums of a few of these cannot wrap.
-#define GC_MOST_BYTES (SIZE_MAX / 4U)
-#define GC_AMPLE_CREDIT ((ptrdiff_t)(GC_MOST_BYTES + 1U))
+/// The largest limit. Four times as much fits in the credit.
+#define GC_MOST_BYTES (SIZE_MAX / 8U)
 
 typedef enum gc_phase {
     GC_IDLE,
@@ -92,6 +94,14 @@ typedef struct gc_reading {
     size_t element_bytes;
 } gc_reading;
 
+/// Of the queue and the stack that lookahead.h describes.
+typedef struct gc_cursors {
+    size_t added;
+    size_t taken;
+    size_t depth;
+    size_t run; ///< Counts the objects marked, and is halved at each change of chunk.
+} gc_cursors;
+
 typedef struct gc_size_class {
     gc_chunk *open;
     size_t free_bytes; ///< In those.
@@ -120,11 +130,13 @@ typedef struct gc_state {
     uintptr_t *next_tie;
 
     const struct allot_collector_debugger *debug;
-    size_t limit_bytes;
-    size_t room_bytes; ///< The limit, less the chunks that are not spent.
-    uint32_t chunk_bytes;
-    uint32_t step_units;
+    size_t room_bytes;   ///< The limit, less the chunks that are not spent.
     size_t margin_bytes; ///< A cycle starts when an allocation leaves less room for its size.
+    /// What may be allocated between this cycle and the next. 0 once it has become credit.
+    size_t rest_bytes;
+    uint32_t step_units;
+    uint32_t chunk_bytes;
+    size_t limit_bytes;
     size_t bytes_a_step;
     uintptr_t ties[2]; ///< Weak references, then finalisers.
     allot_allocator parent;
@@ -135,7 +147,8 @@ typedef struct gc_state {
     uint32_t failures;
 
     gc_size_class sizes[GC_LARGE + 1];
-    size_t stack_depth;
+    gc_cursors cursors;
+    uintptr_t queue[GC_QUEUE_OBJECTS];
     uintptr_t stack[GC_STACK_OBJECTS];
 } gc_state;
 
@@ -148,11 +161,19 @@ typedef struct gc_home {
 /// The debug mode, which is linked only if it is named.
 struct allot_collector_debugger {
     /// In place of a safe point's steps. False after a fault.
-    bool (*collect)(gc_state *gc, bool frees_at_once);
+    bool (*collect)(gc_state *gc);
+    void (*collect_all)(gc_state *gc);
     /// Whether the store may go ahead.
     bool (*note_store)(gc_state *gc, void *place, const void *value);
     void (*check_scope)(gc_state *gc, allot_scope *scope);
 };
+
+ALLOT_INLINE void gc_prefetch(uintptr_t address)
+{
+    if (GC_HAS_CACHES) {
+        prefetch_for_writing(pointer_to(address));
+    }
+}
 
 ALLOT_INLINE gc_state *gc_state_of(allot_collector *collector)
 {
@@ -274,12 +295,11 @@ void allot_gc_shade(gc_state *gc, uintptr_t value);
 uint32_t allot_gc_mark(gc_state *gc, uint32_t units);
 uint32_t allot_gc_sift(gc_state *gc, uint32_t units);
 uint32_t allot_gc_sweep(gc_state *gc, uint32_t units);
-void allot_gc_free_slot(gc_state *gc, gc_chunk *chunk, uintptr_t object);
 void allot_gc_unlist(gc_state *gc, gc_chunk *chunk);
 void allot_gc_start_cycle(gc_state *gc);
 
-/// Finishes any cycle, takes back the mutator's free slots, and starts another.
-void allot_gc_restart_cycle(gc_state *gc);
+/// Finishes any cycle, and runs another, which also frees the slots that the mutator has taken.
+void allot_gc_run_cycle(gc_state *gc);
 
 /// Works on the cycle until it has reached `goal`.
 void allot_gc_advance(gc_state *gc, uint32_t units, gc_phase goal);

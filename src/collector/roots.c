@@ -19,6 +19,11 @@ ALLOT_FUNCTION void allot_collector_set_slowly(allot_collector *collector, void 
     ALLOT_COLLECTOR_WRITE(*pointer, value);
 }
 
+ALLOT_COLD void allot_scope_refuse(allot_collector *collector, allot_scope *scope)
+{
+    allot_on_fault(ALLOT_FAULT_FOREIGN_POINTER, collector, scope);
+}
+
 /// The link in `*list` that leads to `scope`, or else the last.
 ALLOT_APART allot_scope **link_to_scope(allot_scope **list, const allot_scope *scope)
 {
@@ -53,7 +58,7 @@ ALLOT_APART void withdraw_scope(gc_state *gc, allot_scope **link, allot_scope *v
 ALLOT_FUNCTION void allot_scope_close_slowly(allot_collector *collector, allot_scope *scope)
 {
     if (*link_to_scope(&collector->scopes, scope) == NULL) {
-        allot_on_fault(ALLOT_FAULT_FOREIGN_POINTER, collector, scope);
+        allot_scope_refuse(collector, scope);
         return;
     }
     for (const allot_scope *const outer = scope->outer; collector->scopes != outer;) {
@@ -66,7 +71,7 @@ ALLOT_FUNCTION void allot_collector_add_roots(allot_collector *collector, allot_
 {
     gc_state *const gc = gc_state_of(collector);
     if (*link_to_scope(&gc->roots, roots) != NULL) {
-        allot_on_fault(ALLOT_FAULT_FOREIGN_POINTER, collector, roots);
+        allot_scope_refuse(collector, roots);
         return;
     }
     roots->outer = gc->roots;
@@ -81,7 +86,7 @@ ALLOT_FUNCTION void allot_collector_remove_roots(allot_collector *collector, all
     gc_state *const gc = gc_state_of(collector);
     allot_scope **const link = link_to_scope(&gc->roots, roots);
     if (*link == NULL) {
-        allot_on_fault(ALLOT_FAULT_FOREIGN_POINTER, collector, roots);
+        allot_scope_refuse(collector, roots);
         return;
     }
     withdraw_scope(gc, link, &gc->unread_roots);

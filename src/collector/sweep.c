@@ -1,4 +1,4 @@
-// Sweeping. Looking at a slot is a unit. Taking up a chunk is two, and so is finishing with one.
+// Sweeping. Looking at a slot is a unit. Taking up a chunk is a few, as is finishing with one.
 #include "collector/layout.h"
 
 ALLOT_FUNCTION void allot_gc_unlist(gc_state *gc, gc_chunk *chunk)
@@ -16,7 +16,7 @@ ALLOT_FUNCTION void allot_gc_unlist(gc_state *gc, gc_chunk *chunk)
 }
 
 /// Records that `count` more slots of `chunk` are free, and that its list now starts at `first`.
-ALLOT_STEP void list_freed(gc_state *gc, gc_chunk *chunk, const void *first, uint32_t count)
+ALLOT_INLINE void list_freed(gc_state *gc, gc_chunk *chunk, const void *first, uint32_t count)
 {
     if (count == 0) {
         return;
@@ -35,12 +35,6 @@ ALLOT_STEP void list_freed(gc_state *gc, gc_chunk *chunk, const void *first, uin
     size->free_bytes += count * chunk->slot_bytes;
 }
 
-ALLOT_FUNCTION void allot_gc_free_slot(gc_state *gc, gc_chunk *chunk, uintptr_t object)
-{
-    *gc_pointer_at(object) = chunk->free_slots;
-    list_freed(gc, chunk, pointer_to(object), 1);
-}
-
 ALLOT_INLINE uint32_t sweep_slots(gc_state *gc, gc_chunk *chunk, uint32_t units)
 {
     const uint32_t white = gc_white(gc);
@@ -48,14 +42,19 @@ ALLOT_INLINE uint32_t sweep_slots(gc_state *gc, gc_chunk *chunk, uint32_t units)
     const uintptr_t end = gc_objects_end(chunk);
     const void *first = chunk->free_slots;
     uint32_t count = 0;
+    const void *scrap[2];
     uintptr_t object = gc->next_to_sweep;
     for (; object != end && units != 0; object += slot_bytes, units--) {
         const uint32_t header = ALLOT_COLLECTOR_READ(*gc_header(object));
-        if ((header & white) != 0) {
-            *gc_header(object) = header >> GC_OFFSET_SHIFT << GC_OFFSET_SHIFT;
-            *gc_pointer_at(object) = first;
-            first = pointer_to(object);
-            count++;
+        const bool is_dead = (header & white) != 0;
+        if (is_dead || GC_HAS_CACHES) {
+            // A large core would mispredict the branch, so a live slot's stores go to `scrap`.
+            const uintptr_t live_mask = (uintptr_t)is_dead - 1U;
+            const uintptr_t slot = object ^ ((object ^ (uintptr_t)&scrap[1]) & live_mask);
+            *gc_header(slot) = header >> GC_OFFSET_SHIFT << GC_OFFSET_SHIFT;
+            *gc_pointer_at(slot) = first;
+            first = is_dead ? pointer_to(object) : first;
+            count += is_dead;
         }
     }
     list_freed(gc, chunk, first, count);
@@ -78,6 +77,7 @@ ALLOT_FUNCTION uint32_t allot_gc_sweep(gc_state *gc, uint32_t units)
             } else if (chunk->marked != chunk->used) {
                 gc->next_to_sweep = gc_first_object(chunk);
             }
+            gc->rest_bytes += chunk->slot_bytes * chunk->marked * 2U;
             chunk->marked = 0;
             chunk->colour = gc->front.colour;
         }
@@ -86,7 +86,7 @@ ALLOT_FUNCTION uint32_t allot_gc_sweep(gc_state *gc, uint32_t units)
             chunk->next = *destination;
             *destination = chunk;
         }
-        units = gc_spend(units, 2);
+        units = gc_spend(units, GC_UNITS_FOR_A_CHUNK);
     }
     return units;
 }

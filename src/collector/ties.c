@@ -43,8 +43,8 @@ ALLOT_FUNCTION bool allot_gc_finalise_one(gc_state *gc)
 /// A weak reference if `finaliser` is NULL.
 ALLOT_APART gc_tie *make_tie(gc_state *gc, void *object, allot_finaliser *finaliser)
 {
-    allot_scope scope;
-    allot_scope_open(&gc->front, &scope, &object, 1);
+    allot_scope scope = {.outer = gc->front.scopes, .pointers = &object, .count = 1};
+    gc->front.scopes = &scope;
     gc_tie *const tie = allot_gc_obtain(gc, GC_TIE_TYPE, sizeof *tie);
     allot_scope_close_slowly(&gc->front, &scope);
     if (tie == NULL) {

@@ -10,6 +10,7 @@ const allot_collector_type types[TYPES] = {
     [VECTOR] = {0, 0, sizeof(void *), 1},
     [RECORD] = {offsetof(record, entries), ALLOT_POINTER_AT(record, target), sizeof(entry),
                 ALLOT_POINTER_AT(entry, target)},
+    [KNOT] = {sizeof(record) + (KNOT_EDGES - 1) * sizeof(entry), 0xAA, 0, 0},
 };
 
 allot_allocator parent;

@@ -10,11 +10,13 @@ enum {
     PAIR,
     VECTOR, ///< Only pointers.
     RECORD,
+    KNOT, ///< A record with KNOT_EDGES pointers, all in its fixed part.
     BYTES,
     TYPES
 };
 
 enum {
+    KNOT_EDGES = 4,
     ROOTS = 16,
     SMALL_HEAP = 32768
 };

@@ -142,12 +142,14 @@ static size_t check_live_objects(void)
 static void add_node(void)
 {
     const uint16_t index = (uint16_t)(1 + roll(NODES - 1));
-    const uint16_t edges = (uint16_t)(1 + roll(roll(8) == 0 ? MOST_EDGES : 4));
+    const uint32_t type = roll(2) == 0 ? KNOT : RECORD;
+    const uint16_t edges =
+        (uint16_t)(type == KNOT ? KNOT_EDGES : 1 + roll(roll(4) == 0 ? MOST_EDGES : 4));
     if (model.nodes[index].object != NULL) {
         return;
     }
     record *const object =
-        allot_collector_alloc(gc, RECORD, sizeof *object + (edges - 1U) * sizeof(entry));
+        allot_collector_alloc(gc, type, sizeof *object + (edges - 1U) * sizeof(entry));
     if (object == NULL) {
         return;
     }

@@ -59,6 +59,23 @@ static void a_list_of_a_million_nodes_lives_and_dies(void **state)
     assert_parent_is_empty();
 }
 
+/// Each tooth waits while marking goes down the spine.
+static void a_comb_that_fills_the_heap_is_marked(void **state)
+{
+    (void)state;
+    open_collector(1 << 18, 0);
+    const size_t length = grow_list(&roots[0], SIZE_MAX);
+    for (pair *spine = roots[0]; spine != NULL && spine->rest != NULL; spine = spine->rest) {
+        ALLOT_COLLECTOR_SET(gc, spine->first, spine->rest);
+        ALLOT_COLLECTOR_SET(gc, spine->rest, spine->first->rest);
+        ALLOT_COLLECTOR_SET(gc, spine->first->rest, NULL);
+    }
+    for (uint32_t units = 1; units < 50000; units *= 8) {
+        finish_cycle(units);
+        assert_int_equal(count_objects(), length);
+    }
+}
+
 static void a_full_heap_refuses_then_collects_and_serves_again(void **state)
 {
     (void)state;
@@ -179,7 +196,9 @@ static void misuse_is_reported_and_changes_nothing(void **state)
     new_pair();
     allot_scope added;
     allot_scope stranger = {0};
+    allot_scope opened;
     allot_collector_add_roots(gc, &added, NULL, 0);
+    allot_scope_open(gc, &opened, NULL, 0);
     const snapshot before = take_snapshot(gc, ALLOT_COLLECTOR_BYTES - 20 * sizeof(void *));
     assert_null(allot_collector_alloc(gc, TYPES, sizeof(pair)));
     assert_one_fault(ALLOT_FAULT_BAD_TYPE, NULL);
@@ -191,7 +210,11 @@ static void misuse_is_reported_and_changes_nothing(void **state)
     assert_one_fault(ALLOT_FAULT_FOREIGN_POINTER, &stranger);
     allot_collector_add_roots(gc, &added, NULL, 0);
     assert_one_fault(ALLOT_FAULT_FOREIGN_POINTER, &added);
+    allot_scope_open(gc, &opened, NULL, 0);
+    assert_one_fault(ALLOT_FAULT_FOREIGN_POINTER, &opened);
+    assert_null(opened.outer);
     assert_unchanged(&before);
+    allot_scope_close(gc, &opened);
 }
 
 static void unusable_settings_are_refused(void **state)
@@ -214,7 +237,6 @@ static void unusable_settings_are_refused(void **state)
         {.types = types, .chunk_bytes = ALLOT_COLLECTOR_MIN_CHUNK_BYTES - 1},
         {.types = types, .chunk_bytes = ALLOT_COLLECTOR_MAX_CHUNK_BYTES + 1},
         {.types = types, .limit_bytes = 512},
-        {.types = types, .limit_bytes = SIZE_MAX},
         {.types = types, .reserve_bytes = SMALL_HEAP},
         {.types = types, .reserve_bytes = 1},
         {.types = types, .step_units = UINT32_MAX},
@@ -235,6 +257,7 @@ int main(void)
         PROMISE(nothing_live_is_freed_and_all_garbage_goes_within_two_cycles),
         PROMISE(objects_of_every_size_are_zeroed_aligned_and_apart),
         PROMISE(a_list_of_a_million_nodes_lives_and_dies),
+        PROMISE(a_comb_that_fills_the_heap_is_marked),
         PROMISE(a_full_heap_refuses_then_collects_and_serves_again),
         PROMISE(a_collector_that_never_stalls_fails_instead),
         PROMISE(a_hopeless_request_is_refused_without_any_work),

@@ -105,6 +105,28 @@ static void a_pointer_that_the_collector_cannot_know_is_reported(void **state)
     assert_one_fault(ALLOT_FAULT_FOREIGN_POINTER, &undescribed->rest);
 }
 
+static void a_scope_that_is_open_twice_is_reported(void **state)
+{
+    (void)state;
+    open_debugged();
+    static allot_scope scopes[2];
+    for (size_t i = 0; i < 3; i++) {
+        allot_scope_open(gc, &scopes[i % 2], NULL, 0);
+    }
+    assert_next_allocation_reports(ALLOT_FAULT_FOREIGN_POINTER, &scopes[0]);
+    ALLOT_COLLECTOR_SET(gc, roots[0], NULL);
+    assert_one_fault(ALLOT_FAULT_FOREIGN_POINTER, &scopes[0]);
+}
+
+static void the_dead_that_are_kept_fail_no_allocation(void **state)
+{
+    (void)state;
+    open_collector(SMALL_HEAP, .debug = ALLOT_COLLECTOR_DEBUG, .never_stalls = true);
+    for (int i = 0; i < 40; i++) {
+        assert_non_null(allot_collector_alloc(gc, BYTES, SMALL_HEAP / 8));
+    }
+}
+
 int run_debug_tests(void)
 {
     const struct CMUnitTest debug[] = {
@@ -114,6 +136,8 @@ int run_debug_tests(void)
         PROMISE(a_store_without_the_barrier_is_reported_even_if_it_did_no_harm),
         PROMISE(a_store_to_a_scope_without_the_barrier_is_reported_when_it_closes),
         PROMISE(a_pointer_that_the_collector_cannot_know_is_reported),
+        PROMISE(a_scope_that_is_open_twice_is_reported),
+        PROMISE(the_dead_that_are_kept_fail_no_allocation),
     };
     return cmocka_run_group_tests(debug, NULL, NULL);
 }

@@ -1,5 +1,7 @@
 #include "collector/fixture.h"
 
+#include <string.h>
+
 enum {
     MANY = 4000,
     UNITS = 20,
@@ -57,7 +59,7 @@ static void many_finalisers_are_sifted_in_steps(void **state)
 static void many_weak_references_are_cleared_in_steps(void **state)
 {
     (void)state;
-    open_collector(1 << 20, 0);
+    open_collector(1 << 20, .reserve_bytes = 1 << 18); // No cycle starts meanwhile.
     ALLOT_COLLECTOR_SET(gc, roots[0], new_pair());
     for (size_t i = 0; i < MANY; i++) {
         allot_collector_weaken(gc, roots[0]);
@@ -77,30 +79,50 @@ static void a_background_step_starts_no_cycle(void **state)
     assert_true(is_allocated(in_a_register));
 }
 
-/// Keeps as many vectors of `bytes` live as the rule allows, in a random tangle, and replaces them.
-static void churn_at_the_limit(size_t bytes, size_t reserve)
+typedef struct load {
+    size_t words; ///< Of the smallest vector.
+    size_t sizes; ///< Each has two words more than the last.
+    bool has_finalisers;
+} load;
+
+static void **new_vector(const load *kind, size_t index)
+{
+    const size_t words = kind->words + index % kind->sizes * 2;
+    void **const made = allot_collector_alloc(gc, VECTOR, words * sizeof *made);
+    assert_non_null(made);
+    for (size_t i = 0; i < words; i++) {
+        made[i] = made;
+    }
+    if (kind->has_finalisers) {
+        assert_true(allot_collector_finalise(gc, made, finalise_nothing));
+    }
+    return made;
+}
+
+/// Keeps as many vectors live as the rule allows, and replaces them at random with their like.
+static void churn_at_the_limit(const load *kind, size_t reserve)
 {
     open_collector((size_t)2 * LIMIT, .limit_bytes = LIMIT, .reserve_bytes = reserve,
                    .chunk_bytes = CHUNK, .step_units = 64, .never_stalls = true);
     static void **held[LIMIT / 8];
     size_t count = 0;
     allot_scope scope;
-    for (size_t i = 0; i < COUNT_OF(held); i++) {
-        held[i] = NULL;
-    }
+    memset(held, 0, sizeof held);
     allot_scope_open(gc, &scope, held, COUNT_OF(held));
-    while (allot_collector_stats(gc).chunk_bytes + 2 * (reserve + (size_t)2 * CHUNK) < LIMIT) {
-        ALLOT_COLLECTOR_SET(gc, held[count], allot_collector_alloc(gc, VECTOR, bytes));
+    // A dead object with a finaliser counts as live for one cycle more.
+    const size_t headroom = 2 * (reserve + (kind->sizes + 1 + kind->has_finalisers) * CHUNK);
+    const size_t most_live = (LIMIT - headroom) / (kind->has_finalisers ? 2 : 1);
+    while (allot_collector_stats(gc).chunk_bytes + count * sizeof *held < most_live) {
+        ALLOT_COLLECTOR_SET(gc, held[count], new_vector(kind, count));
         count++;
     }
     allot_scope_close(gc, &scope);
     allot_scope_open(gc, &scope, held, count);
     uint32_t seed = 1;
-    while (allot_collector_stats(gc).cycles < 12) {
-        void **const made = allot_collector_alloc(gc, VECTOR, bytes);
-        assert_non_null(made);
-        made[0] = made;
-        ALLOT_COLLECTOR_SET(gc, held[random_below(&seed, (uint32_t)count)], made);
+    for (const uint32_t last = allot_collector_stats(gc).cycles + 12;
+         allot_collector_stats(gc).cycles < last;) {
+        const size_t index = random_below(&seed, (uint32_t)count);
+        ALLOT_COLLECTOR_SET(gc, held[index], new_vector(kind, index));
     }
     allot_scope_close(gc, &scope);
 }
@@ -108,11 +130,33 @@ static void churn_at_the_limit(size_t bytes, size_t reserve)
 static void collection_keeps_ahead_with_the_stated_headroom(void **state)
 {
     (void)state;
-    static const size_t words[] = {1, 2, 7, 15, 16, 40};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        churn_at_the_limit(words[i] * sizeof(void *), LIMIT / 4);
-        churn_at_the_limit(words[i] * sizeof(void *), LIMIT / 32);
+    static const load loads[] = {
+        {1, 1, false},  {2, 1, false},  {7, 1, false}, {15, 1, false}, {16, 1, false},
+        {31, 1, false}, {40, 1, false}, {1, 7, false}, {60, 1, true},
+    };
+    for (size_t i = 0; i < COUNT_OF(loads); i++) {
+        churn_at_the_limit(&loads[i], LIMIT / 4);
+        churn_at_the_limit(&loads[i], LIMIT / 32);
     }
+}
+
+static void a_few_survivors_among_much_garbage_leave_room_for_a_large_object(void **state)
+{
+    (void)state;
+    open_collector(SMALL_HEAP, 0);
+    const uint32_t survivors = SMALL_HEAP / 16 / ALLOT_COLLECTOR_SLOT_BYTES(sizeof(pair));
+    void **const kept = allot_collector_alloc(gc, VECTOR, survivors * sizeof *kept);
+    ALLOT_COLLECTOR_SET(gc, roots[0], kept);
+    for (uint32_t i = 0; i < 100000; i++) {
+        pair *const made = new_pair();
+        if (i % 14 == 0) {
+            ALLOT_COLLECTOR_SET(gc, kept[i / 14 % survivors], made);
+        }
+        if (i % 1001 == 1000) {
+            assert_non_null(allot_collector_alloc(gc, BYTES, SMALL_HEAP / 4));
+        }
+    }
+    assert_int_equal(allot_collector_stats(gc).stalls, 0);
 }
 
 static void a_change_of_size_does_not_stall(void **state)
@@ -133,6 +177,7 @@ int run_pacing_tests(void)
         PROMISE(many_weak_references_are_cleared_in_steps),
         PROMISE(a_background_step_starts_no_cycle),
         PROMISE(collection_keeps_ahead_with_the_stated_headroom),
+        PROMISE(a_few_survivors_among_much_garbage_leave_room_for_a_large_object),
         PROMISE(a_change_of_size_does_not_stall),
     };
     return cmocka_run_group_tests(pacing, NULL, NULL);

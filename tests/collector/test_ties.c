@@ -67,6 +67,27 @@ static void a_finaliser_may_revive_its_object_and_register_anew(void **state)
     }
 }
 
+static void keep_the_rest(allot_collector *collector, void *object)
+{
+    pair *const rest = ((pair *)object)->rest;
+    ALLOT_COLLECTOR_SET(collector, ((pair *)object)->rest, NULL);
+    allot_collector_background_step(collector, UINT32_MAX);
+    ALLOT_COLLECTOR_SET(collector, roots[1], rest);
+}
+
+static void a_finaliser_may_move_what_marking_has_yet_to_revive(void **state)
+{
+    (void)state;
+    for (uint32_t units = 1; units < 40; units++) {
+        start_with(keep_the_rest);
+        ALLOT_COLLECTOR_SET(gc, roots[0], NULL);
+        finish_cycle(units);
+        finish_cycle(units);
+        assert_int_equal(count_objects(), LENGTH - 1);
+        assert_int_equal(list_length(roots[1]), LENGTH - 1);
+    }
+}
+
 static void allocate_much(allot_collector *collector, void *object)
 {
     static bool is_running;
@@ -185,6 +206,7 @@ int run_tie_tests(void)
     const struct CMUnitTest ties[] = {
         PROMISE(a_finaliser_runs_once_with_all_that_its_object_leads_to),
         PROMISE(a_finaliser_may_revive_its_object_and_register_anew),
+        PROMISE(a_finaliser_may_move_what_marking_has_yet_to_revive),
         PROMISE(a_finaliser_may_allocate_and_collect),
         PROMISE(allocation_alone_runs_the_finalisers),
         PROMISE(a_background_step_runs_no_finaliser_and_gives_nothing_back),
