@@ -14,7 +14,7 @@ allot_add_image(bench_managed managed-m4 ${scenes})
 allot_add_image(bench_managed managed-m4-small ${scenes} OPTIONS -Os)
 
 set(core allot_collector_init allot_collector_alloc_slowly allot_collector_set_slowly
-    allot_scope_close_slowly allot_collector_add_roots allot_collector_step)
+    allot_scope_close_slowly allot_scope_refuse allot_collector_add_roots allot_collector_step)
 allot_add_image(bench_managed collector-core-size CPU m4 ALLOT OPTIONS -Os KEEP ${core})
 allot_add_image(bench_managed collector-size CPU m4 ALLOT OPTIONS -Os KEEP ${core}
     allot_collector_remove_roots allot_collector_background_step allot_collector_collect

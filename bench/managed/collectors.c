@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -29,69 +30,99 @@ typedef struct figures {
     double of[CONTENDERS];
 } figures;
 
-static collector_result run_apart(collector_run *run, const collector_job *job)
+/// `result` is in shared memory. On the stack, Boehm's collector would have to scan it.
+static void run_apart(collector_run *run, const collector_job *job, collector_result *result)
 {
-    collector_result *const shared =
-        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    memset(result, 0, sizeof *result);
     fflush(NULL);
-    const pid_t child = shared == MAP_FAILED ? -1 : fork();
+    const pid_t child = fork();
     if (child == 0) {
-        run(job, shared);
+        run(job, result);
         _exit(0);
     }
     int status = 0;
     if (child < 0 || waitpid(child, &status, 0) != child || status != 0) {
         errx(EXIT_BROKEN, "a collector's run failed");
     }
-    const collector_result result = *shared;
-    munmap(shared, sizeof *shared);
-    return result;
 }
 
-/// The best of the rounds: in ns an allocation, or in µs for the longest pause. Runs repeat and the
-/// machine's own interruptions do not, so for pauses the best is taken window by window.
-static figures race(const collector_job *job)
+static double longest_pause_ns(const pause_log *log)
 {
-    collector_result best[CONTENDERS];
-    for (size_t round = 0; round < ROUNDS; round++) {
-        for (size_t who = 0; who < CONTENDERS; who++) {
-            const collector_result result = run_apart(runs[who], job);
-            collector_result *const kept = &best[who];
-            *kept = round == 0 ? result : *kept;
-            kept->ns_an_allocation = fmin(kept->ns_an_allocation, result.ns_an_allocation);
-            for (size_t i = 0; i < PAUSE_WINDOWS; i++) {
-                kept->pauses.longest_ns[i] =
-                    fmin(kept->pauses.longest_ns[i], result.pauses.longest_ns[i]);
-            }
-            if (result.checksum != best[ALLOT].checksum) {
-                errx(EXIT_BROKEN, "two runs of a workload disagree");
-            }
-        }
+    float longest = 0;
+    for (size_t i = 0; i < PAUSE_WINDOWS; i++) {
+        longest = fmaxf(longest, log->longest_ns[i]);
     }
-    figures out = {{0}};
-    for (size_t who = 0; who < CONTENDERS; who++) {
-        for (size_t i = 0; i < PAUSE_WINDOWS; i++) {
-            out.of[who] = fmax(out.of[who], best[who].pauses.longest_ns[i] / 1e3);
-        }
-        out.of[who] = job->logs_pauses ? out.of[who] : best[who].ns_an_allocation;
-    }
-    return out;
+    return (double)longest;
 }
 
-/// Adds a row, whose bar is `share` of the better peer's figure, and returns Allot's.
-static double report_race_of(report *out, workload kind, size_t live_mib, bool logs_pauses,
-                             double share)
+/// A run repeats and the machine's own interruptions do not, so the better pause is kept window by
+/// window. Boehm's incremental mode goes by the clock and does not repeat, so its better run is.
+static void keep_better(collector_result *kept, const collector_result *next, bool repeats)
+{
+    kept->ns_an_allocation = fmin(kept->ns_an_allocation, next->ns_an_allocation);
+    for (size_t i = 0; repeats && i < PAUSE_WINDOWS; i++) {
+        kept->pauses.longest_ns[i] = fminf(kept->pauses.longest_ns[i], next->pauses.longest_ns[i]);
+    }
+    if (longest_pause_ns(&next->pauses) < longest_pause_ns(&kept->pauses)) {
+        kept->pauses = next->pauses;
+    }
+}
+
+/// The best of the rounds: in ns an allocation, or in µs for the longest pause. The incremental
+/// mode is the slower by far, so it enters only for its pauses.
+static figures race(workload kind, size_t live_mib, bool logs_pauses)
 {
     // At 100 MiB, a timed run fills the memory that is not live three times over.
     const uint64_t allocations = kind == BINARY_TREES ? 40000000 : 14000000;
     const collector_job job = {kind, live_mib * MIB, live_mib * MIB * MEMORY_OVER_LIVE,
                                allocations / (logs_pauses ? 2 : 1) / (live_mib == 1 ? 4 : 1),
                                logs_pauses};
-    const figures got = race(&job);
-    const report_figure figure = {logs_pauses ? "us" : "ns/allocation", got.of[ALLOT],
-                                  share * fmin(got.of[BOEHM], got.of[INCREMENTAL_BOEHM]), 1};
-    report_case(out, figure, "%s: %s, %zu MiB live", logs_pauses ? "longest pause" : "time",
-                kind == BINARY_TREES ? "binary trees" : "cyclic graph", live_mib);
+    const size_t contenders = logs_pauses ? CONTENDERS : INCREMENTAL_BOEHM;
+    const size_t bytes = (CONTENDERS + 1) * sizeof(collector_result);
+    collector_result *const best =
+        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (best == MAP_FAILED) {
+        err(EXIT_BROKEN, "cannot map the results");
+    }
+    for (size_t round = 0; round < ROUNDS; round++) {
+        for (size_t who = 0; who < contenders; who++) {
+            collector_result *const result = &best[round == 0 ? who : CONTENDERS];
+            run_apart(runs[who], &job, result);
+            keep_better(&best[who], result, who != INCREMENTAL_BOEHM);
+            if (result->checksum != best[ALLOT].checksum) {
+                errx(EXIT_BROKEN, "two runs of a workload disagree");
+            }
+        }
+    }
+    figures out = {{0}};
+    for (size_t who = 0; who < contenders; who++) {
+        out.of[who] =
+            logs_pauses ? longest_pause_ns(&best[who].pauses) / 1e3 : best[who].ns_an_allocation;
+    }
+    munmap(best, bytes);
+    return out;
+}
+
+static const char *name_of(workload kind)
+{
+    return kind == BINARY_TREES ? "binary trees" : "cyclic graph";
+}
+
+static void report_time(report *out, workload kind, size_t live_mib)
+{
+    const figures got = race(kind, live_mib, false);
+    report_case(out, (report_figure){"ns/allocation", got.of[ALLOT], got.of[BOEHM] / 0.7, 1},
+                "time: %s, %zu MiB live", name_of(kind), live_mib);
+    report_peer(out, "Boehm", got.of[BOEHM]);
+}
+
+/// The bar is `share` of the better peer's pause, or 0 for none. Returns Allot's.
+static double report_pause(report *out, workload kind, size_t live_mib, double share)
+{
+    const figures got = race(kind, live_mib, true);
+    const double bar = share * fmin(got.of[BOEHM], got.of[INCREMENTAL_BOEHM]);
+    report_case(out, (report_figure){"us", got.of[ALLOT], bar, 1},
+                "longest pause: %s, %zu MiB live", name_of(kind), live_mib);
     report_peer(out, "Boehm", got.of[BOEHM]);
     report_peer(out, "Boehm, incremental", got.of[INCREMENTAL_BOEHM]);
     return got.of[ALLOT];
@@ -101,15 +132,17 @@ void report_collectors(report *out)
 {
     report_begin_table(out, "Collectors in three times the live bytes: throughput", NULL);
     for (workload kind = BINARY_TREES; kind <= CYCLIC_GRAPH; kind++) {
-        report_race_of(out, kind, 1, false, 1 / 0.7);
-        report_race_of(out, kind, 100, false, 1 / 0.7);
+        report_time(out, kind, 1);
+        report_time(out, kind, 100);
     }
     report_end_table(out);
 
     report_begin_table(out, "Collectors in three times the live bytes: pauses", NULL);
     for (workload kind = BINARY_TREES; kind <= CYCLIC_GRAPH; kind++) {
-        report_race_of(out, kind, 1, true, 0);
-        report_race_of(out, kind, 100, true, 0.1);
+        const double small_us = report_pause(out, kind, 1, 0);
+        const double large_us = report_pause(out, kind, 100, 0.1);
+        report_case(out, (report_figure){"times", large_us / small_us, 1, 2},
+                    "growth of the longest pause: %s, 1 to 100 MiB", name_of(kind));
     }
     report_end_table(out);
 }

@@ -13,7 +13,7 @@ void report_counts(report *out);
 void report_emulated(report *out);
 
 enum {
-    PAUSE_WINDOWS = 256
+    PAUSE_WINDOWS = 1 << 18
 };
 
 /// The longest allocation in each of the equal windows into which a run's allocations are cut.
@@ -23,7 +23,7 @@ typedef struct pause_log {
     double wall_ns;      ///< At the end of the last allocation.
     double read_wall_ns; ///< When `read_cpu_ns` was read.
     double read_cpu_ns;
-    double longest_ns[PAUSE_WINDOWS];
+    float longest_ns[PAUSE_WINDOWS];
 } pause_log;
 
 double thread_cpu_ns(void);

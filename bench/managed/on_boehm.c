@@ -1,6 +1,7 @@
 // The workloads on Boehm's collector at its best: all of its memory from the start, no padding for
 // interior pointers, free lists in the caller, and in incremental mode a barrier in place of page
-// faults and the least time limit. Its own tables lie outside the memory that it is given.
+// faults, early cycles and a short time limit. Its own tables lie outside the memory that it is
+// given.
 #include "managed/workloads.h"
 
 #include "support/support.h"
@@ -61,15 +62,21 @@ void run_on_boehm(const collector_job *job, collector_result *result)
     GC_set_markers_count(1); // So that all its work is this thread's.
     GC_set_warn_proc(GC_ignore_warn_proc);
     GC_set_manual_vdb_allowed(1);
+    GC_set_no_dls(1); // No static data is a root but the free lists.
     GC_INIT();
+    GC_clear_roots();
+    GC_add_roots((void *)free_lists, (void *)(free_lists + TABLE));
     GC_set_max_heap_size(job->memory_bytes);
     GC_set_max_retries(2);
-    GC_set_free_space_divisor(1); // It collects as seldom as it can.
+    // At 1 it collects as seldom as it can, which leaves an incremental cycle no room to finish.
+    GC_set_free_space_divisor(is_incremental ? 3 : 1);
     if (!GC_expand_hp(job->memory_bytes - GC_get_heap_size() - 4096)) {
         errx(EXIT_BROKEN, "Boehm's collector refused its memory");
     }
     if (is_incremental) {
-        GC_set_time_limit(1);
+        GC_set_time_limit_tv((struct GC_timeval_s){.tv_nsec = 50000});
+        GC_set_rate(40);
+        GC_set_max_prior_attempts(3);
         GC_enable_incremental();
     }
     run_workload(job, result);

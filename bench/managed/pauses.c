@@ -3,6 +3,7 @@
 #include "managed/managed_bench.h"
 
 #include <math.h>
+#include <string.h>
 #include <time.h>
 
 #define NS_BETWEEN_READINGS 10000.0
@@ -21,7 +22,8 @@ double thread_cpu_ns(void)
 
 void start_pause_log(pause_log *log, uint64_t allocations)
 {
-    *log = (pause_log){.allocations_a_window = allocations / PAUSE_WINDOWS + 1};
+    memset(log, 0, sizeof *log);
+    log->allocations_a_window = allocations / PAUSE_WINDOWS + 1;
     log->read_cpu_ns = thread_cpu_ns();
     log->wall_ns = log->read_wall_ns = read_ns(CLOCK_MONOTONIC);
 }
@@ -37,7 +39,7 @@ void note_allocation(pause_log *log)
         now = log->read_wall_ns = read_ns(CLOCK_MONOTONIC);
     }
     log->wall_ns = now;
-    double *const longest =
+    float *const longest =
         &log->longest_ns[log->allocations++ / log->allocations_a_window % PAUSE_WINDOWS];
-    *longest = pause > *longest ? pause : *longest;
+    *longest = (float)pause > *longest ? (float)pause : *longest;
 }
