@@ -47,7 +47,7 @@ ALLOT_INLINE bool preload_free_by_label(void *block)
     if (ALLOT_UNLIKELY(near == NULL)) {
         return false;
     }
-    const size_t number = slab_slot_number(near->inverse, offset);
+    const uint32_t number = slab_slot_number(near->inverse, offset);
     allot_local *const local = threads_current;
     local_bin *const bin = local_bin_at(local, near->bin_offset);
     local_mark *const mark = pointer_to((uintptr_t)near->marks + number);

@@ -13,9 +13,9 @@ enum {
 
 /// At a fixed address, so that the quick path need not load it. All zero until the first call.
 typedef struct group_tables {
-    allot_local_group group;
-    local_class classes[MOST_CLASSES];
     uint16_t routes[LARGEST_REAL_TIME_SLOT / LOCAL_STEP_BYTES + 1];
+    local_class classes[MOST_CLASSES];
+    allot_local_group group;
 } group_tables;
 
 extern group_tables threads_tables;

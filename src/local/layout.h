@@ -185,9 +185,10 @@ ALLOT_INLINE size_t local_in_lines(size_t bytes)
     return bytes + padding_to(bytes, LOCAL_LINE_BYTES);
 }
 
+/// `bytes` is at most the largest slot.
 ALLOT_INLINE size_t local_steps(size_t bytes)
 {
-    return (bytes + LOCAL_STEP_BYTES - 1U) / LOCAL_STEP_BYTES;
+    return ((uint32_t)bytes + LOCAL_STEP_BYTES - 1U) / LOCAL_STEP_BYTES;
 }
 
 ALLOT_INLINE const local_class *local_class_of(const allot_local *local, const local_bin *bin)
