@@ -56,6 +56,9 @@ static void each_mistake_is_named_where_it_stands(void **state)
         {"class A { int8 x = 128; }", ":1:20: error: this number must be from 0 to 127"},
         {"class A { uint8 x = -1; }", ":1:21: error: 'x' is unsigned"},
         {"class A { uint8 x = 010; }", "octal"},
+        {"class A { string<4> x = \"caf\xE9\"; }", ":1:29: error: this is not UTF-8"},
+        {"// \xE9\n/// \xE9\nclass A { int8 x; }", ":2:5: error: this is not UTF-8"},
+        {"class A { int8 x[2]; drop x[2]; }", "'A.x[2]' is both dropped and defined"},
         {"class A { uint64 x = 18446744073709551616; }", "must be from"},
         {"class A { float x = 1e39; }", "a float cannot hold"},
         {"class A { string x; }", "string<15>"},
@@ -119,6 +122,7 @@ static void a_schema_gives_the_same_code_however_it_was_saved(void **state)
     static const char *const forms[] = {
         "\xEF\xBB\xBF/// One.\r\n/// Two.\r\nclass A {\r\n\tint8\tx;\r\n}\r\n\r\n",
         "/// One. \r/// Two.\t\rclass A{int8_t x;};",
+        "/// One.\n\xC2\xA0/// Two.\nclass A {\xC2\xA0int8\xC2\xA0x; }",
     };
     char *const clean = compile("s.schema", "/// One.\n/// Two.\nclass A {\n    int8 x;\n};\n");
     assert_non_null(strstr(clean, "/// One.\n/// Two.\ntypedef struct A {"));

@@ -125,7 +125,9 @@ void emit_comment(emitter *self, const char *indent, const char *comment)
         const bool could_join =
             end[-1] == '\\' || strncmp(end - 3, "?\?/", 3) == 0 || turns_text(end - 3);
         fputs(could_join ? " .\n" : "\n", self->out);
-        at = line_end + strspn(line_end, " \t\r\n\f\v");
+        for (at = line_end; source_space_bytes(at) != 0;) {
+            at += source_space_bytes(at);
+        }
     }
 }
 

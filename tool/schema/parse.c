@@ -264,7 +264,9 @@ static bool keeps_what_it_drops(parser *self, const schema_type *type, unsigned 
         const char *const path = self->model->drops[i] + strlen(type->name) + 1;
         for (const schema_leaf *leaf = type->leaves; leaf < type->leaves + type->leaf_count;
              leaf++) {
-            if (lies_in(leaf->path, path)) {
+            // An array of values is kept or dropped whole.
+            if (lies_in(leaf->path, path) ||
+                (leaf->member->count != 0 && lies_in(path, leaf->path))) {
                 source_fail(self->source, leaf->member->origin.start,
                             "'%s' is both dropped and defined; give the new field another name",
                             self->model->drops[i]);

@@ -1,7 +1,10 @@
 #include "schema/source.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <iconv.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <string.h>
 
 enum {
@@ -77,20 +80,48 @@ static bool is_in_name(char byte)
     return isalnum((unsigned char)byte) || byte == '_';
 }
 
+size_t source_space_bytes(const char *at)
+{
+    if (isspace((unsigned char)*at)) {
+        return 1;
+    }
+    return strncmp(at, "\xC2\xA0", 2) == 0 ? 2U : 0U;
+}
+
+/// For text that reaches the generated code, where another encoding would give other bytes.
+static void require_utf8(schema_source *source, const char *start, const char *end)
+{
+    iconv_t decoder = iconv_open("UTF-8", "UTF-8");
+    char *from = (char *)(uintptr_t)start; // NOLINT(performance-no-int-to-ptr): iconv lacks const.
+    for (size_t left = (size_t)(end - start); left != 0 && !source->has_failed;) {
+        char copy[256];
+        char *to = copy;
+        size_t room = sizeof copy;
+        if (iconv(decoder, &from, &left, &to, &room) == (size_t)-1 && errno != E2BIG) {
+            source_fail(source, from, "this is not UTF-8; save the schema as UTF-8");
+        }
+    }
+    iconv_close(decoder);
+}
+
 /// Skips space and comments, and notes in `next` where its `///` lines start.
 static const char *skip_space(schema_source *source, const char *at, token *next)
 {
     bool starts_line = at == first_byte(source);
     for (;;) {
-        if (isspace((unsigned char)*at)) {
+        if (source_space_bytes(at) != 0) {
             starts_line = starts_line || *at == '\n' || *at == '\r';
-            at++;
+            at += source_space_bytes(at);
         } else if (strncmp(at, "//", 2) == 0) {
             const bool documents = starts_line && at[2] == '/' && at[3] != '/';
             if (!documents || next->comment == NULL) {
                 next->comment = documents ? at : NULL;
             }
+            const char *const start = at;
             at += strcspn(at, "\r\n");
+            if (documents) {
+                require_utf8(source, start, at);
+            }
         } else if (strncmp(at, "/*", 2) == 0) {
             const char *const end = strstr(at + 2, "*/");
             if (end == NULL) {
@@ -143,6 +174,7 @@ static token token_from(schema_source *source, const char *at)
     } else if (*at == '"') {
         next.kind = TOKEN_STRING;
         end = end_of_string(source, at);
+        require_utf8(source, at, end);
     } else if (*at != '\0' && strchr("{}()[]<>;,.=-", *at) == NULL) {
         source_fail(source, at, "this character may stand only in a comment or a string");
     }

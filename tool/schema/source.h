@@ -41,6 +41,9 @@ bool source_fail(schema_source *source, const char *at, const char *format, ...)
 /// From 1.
 unsigned source_line_of(const schema_source *source, const char *at);
 
+/// Of the space at `at`, which may be a no-break one from a web page. 0 for anything else.
+size_t source_space_bytes(const char *at);
+
 token source_first_token(schema_source *source);
 token source_token_after(schema_source *source, token before);
 
