@@ -28,14 +28,15 @@ typedef struct allot_store_freertos {
 } allot_store_freertos;
 
 static inline bool allot_store_freertos_wait(allot_freertos_mutex *mutex, uint32_t number,
-                                             allot_wait wait)
+                                             uint32_t wait)
 {
     taskENTER_CRITICAL();
     mutex->waiters = mutex->waiters + 1U;
     taskEXIT_CRITICAL();
     // The kernel passes a priority on only when a wait begins. A task that waits for a reader
     // holds mutex 0, and may inherit through it meanwhile, so it begins again at each tick.
-    const TickType_t patience = wait == ALLOT_WAIT_FOREVER && number == 0 ? portMAX_DELAY : 1;
+    const TickType_t at_the_door = wait == ALLOT_WAIT_FOREVER ? portMAX_DELAY : (TickType_t)wait;
+    const TickType_t patience = number == 0 ? at_the_door : 1;
     bool is_taken = false;
     do {
         is_taken = xSemaphoreTake(mutex->handle, patience) != 0;
@@ -47,7 +48,7 @@ static inline bool allot_store_freertos_wait(allot_freertos_mutex *mutex, uint32
 }
 
 static inline allot_store_status allot_store_freertos_take(allot_mutexes *base, uint32_t number,
-                                                           allot_wait wait)
+                                                           uint32_t wait)
 {
     allot_freertos_mutex *const mutex = &((allot_store_freertos *)(void *)base)->each[number];
     TaskHandle_t caller = xTaskGetCurrentTaskHandle();

@@ -14,15 +14,15 @@ typedef struct allot_store_posix {
 } allot_store_posix;
 
 static inline allot_store_status allot_store_posix_take(allot_mutexes *base, uint32_t number,
-                                                        allot_wait wait)
+                                                        uint32_t wait)
 {
     pthread_mutex_t *const mutex = &((allot_store_posix *)(void *)base)->each[number];
     int error = 0;
-    if (wait == ALLOT_WAIT_BRIEFLY) {
+    if (wait != ALLOT_WAIT_NEVER && wait != ALLOT_WAIT_FOREVER) {
         struct timespec until;
         clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_nsec += 1000000;
-        until.tv_sec += until.tv_nsec / 1000000000;
+        until.tv_nsec += (long)(wait % 1000U) * 1000000;
+        until.tv_sec += (long)(wait / 1000U) + until.tv_nsec / 1000000000;
         until.tv_nsec %= 1000000000;
         error = pthread_mutex_timedlock(mutex, &until);
     } else {

@@ -22,10 +22,13 @@
 #define ALLOT_STORE_COPY __builtin_memcpy
 #endif
 
+// The condition for a step that is taken without a call.
 #ifdef __OPTIMIZE_SIZE__
-#define ALLOT_STORE_INLINES 0
+#define ALLOT_STORE_QUICK(condition) (0 && (condition))
+#elif ALLOT_PLAIN_C
+#define ALLOT_STORE_QUICK(condition) (condition)
 #else
-#define ALLOT_STORE_INLINES 1
+#define ALLOT_STORE_QUICK(condition) __builtin_expect(condition, 1)
 #endif
 
 ALLOT_BEGIN_DECLARATIONS
@@ -80,8 +83,8 @@ typedef struct allot_txn {
     bool was_late;
 } allot_txn;
 
-/// Opens `txn`, beside any readers or as the one writer. `deadline` may be NULL. A thread may have
-/// one transaction open on a store.
+/// Opens `txn`, beside any readers or as the one writer. `deadline` may be NULL. `txn` must not
+/// be open already, and a thread may have one transaction open on a store.
 ///
 /// A store that has been given mutexes waits. Any other returns BUSY, and after refusing a writer
 /// it refuses new readers too, until a writer has begun or allot_store_withdraw is called.
@@ -103,11 +106,10 @@ void allot_txn_rollback(allot_txn *txn);
 /// For a writer that was told BUSY and will not try again: lets readers in.
 void allot_store_withdraw(allot_store *store);
 
-typedef enum allot_wait {
-    ALLOT_WAIT_NEVER,
-    ALLOT_WAIT_BRIEFLY, ///< About a millisecond, or a tick.
-    ALLOT_WAIT_FOREVER,
-} allot_wait;
+// A wait is in milliseconds, or a kernel's ticks.
+#define ALLOT_WAIT_NEVER 0U
+#define ALLOT_WAIT_LONGEST 32768U ///< Of those that end.
+#define ALLOT_WAIT_FOREVER UINT32_MAX
 
 #define ALLOT_STORE_MAX_READERS 32U
 
@@ -115,7 +117,7 @@ typedef enum allot_wait {
 /// allot_store_posix.h and allot_store_freertos.h provide them.
 typedef struct allot_mutexes {
     /// Returns OK once taken, LATE if the wait ended first, or BUSY if the caller holds it.
-    allot_store_status (*take)(struct allot_mutexes *self, uint32_t number, allot_wait wait);
+    allot_store_status (*take)(struct allot_mutexes *self, uint32_t number, uint32_t wait);
     void (*give)(struct allot_mutexes *self, uint32_t number);
     uint32_t readers; ///< How many may read at once, from 1 to ALLOT_STORE_MAX_READERS.
 } allot_mutexes;
@@ -149,8 +151,8 @@ allot_store_status allot_store_move_undo(allot_txn *txn, void *memory, size_t by
 /// Time: a lookup for each object and index.
 allot_store_status allot_store_check(allot_txn *txn);
 
-/// Gives `parent` back what NAME_create and CLASS_grow took from it. No transaction may be open,
-/// and the store may not be used afterwards. NULL is ignored.
+/// Gives `parent` back what NAME_create and CLASS_grow took, all from it. No transaction may be
+/// open, and the store may not be used afterwards. NULL is ignored.
 void allot_store_release(allot_store *store, allot_allocator parent);
 
 // ---- Snapshots: see docs/snapshot-format.md
@@ -177,7 +179,7 @@ allot_store_status allot_store_save(allot_txn *txn, uint64_t sequence, allot_sna
 
 /// Loads a snapshot, as inserts of `txn`. So that it can destroy nothing, it returns NOT_EMPTY
 /// unless the store is empty and was so when `txn` began. After any other failure the store is
-/// still empty. `info` may be NULL. The deadline is checked before each block.
+/// still empty. `info` may be NULL. The deadline is checked at each block and object.
 ///
 /// Time: an insert for each object, plus the clearing of the hash tables.
 allot_store_status allot_store_load(allot_txn *txn, allot_snapshot_reader *read, void *context,
@@ -204,7 +206,7 @@ typedef enum allot_direction {
 // is aligned to 8.
 #define ALLOT_STORE_STATE_BYTES (80U + 4U * sizeof(void *))
 #define ALLOT_STORE_EXTENT_BYTES (8U + 4U * sizeof(void *))
-#define ALLOT_STORE_TABLE_BYTES (ALLOT_STORE_EXTENT_BYTES + 64U + 2U * sizeof(void *))
+#define ALLOT_STORE_TABLE_BYTES (ALLOT_STORE_EXTENT_BYTES + 56U + 3U * sizeof(void *))
 #define ALLOT_STORE_NODE_BYTES 272U
 #define ALLOT_STORE_IMAGE_BYTES(data_bytes) (12U + ((data_bytes) + 3U) / 4U * 4U)
 #define ALLOT_STORE_RECORD_BYTES(data_bytes, tables)                                               \
@@ -215,7 +217,8 @@ typedef enum allot_direction {
 #define ALLOT_STORE_CLASS_BYTES(count, data_bytes, tables, trees)                                  \
     (ALLOT_STORE_TABLE_BYTES + (uint64_t)(count)*ALLOT_STORE_RECORD_BYTES(data_bytes, tables) +    \
      (tables) * (8U + 64U * ALLOT_STORE_BUCKET_LINES((uint64_t)(count))) +                         \
-     (trees) * (8U + ALLOT_STORE_NODE_BYTES * ALLOT_STORE_FIRST_NODES((uint64_t)(count))))
+     (trees) *                                                                                     \
+         (8U + (uint64_t)ALLOT_STORE_NODE_BYTES * ALLOT_STORE_FIRST_NODES((uint32_t)(count))))
 #define ALLOT_STORE_ADDED_BYTES(count, data_bytes, tables, trees)                                  \
     (ALLOT_STORE_EXTENT_BYTES + (uint64_t)(count)*ALLOT_STORE_RECORD_BYTES(data_bytes, tables) +   \
      (trees) * (ALLOT_STORE_NODE_BYTES * ALLOT_STORE_ADDED_NODES((uint64_t)(count))))
@@ -226,7 +229,7 @@ typedef enum allot_direction {
 typedef struct allot_handle {
     uint64_t serial;
     const struct allot_table *table;
-    uint32_t slot;
+    size_t slot;
 } allot_handle;
 
 ALLOT_HEADER_INLINE bool allot_handle_equals(const allot_handle *a, const allot_handle *b)
@@ -264,11 +267,20 @@ typedef struct allot_field {
     const allot_enumerator *enumerators;
 } allot_field;
 
+typedef enum allot_index_form {
+    ALLOT_INDEX_TABLE,       ///< A unique hash.
+    ALLOT_INDEX_HASHED_TREE, ///< Any other hash.
+    ALLOT_INDEX_ORDERED_TREE,
+} allot_index_form;
+
 typedef struct allot_index {
     const uint16_t *fields;
+    uint16_t offset;      ///< Of the first field.
+    uint8_t number_bytes; ///< If the key is one integer, enum or bool. Otherwise 0.
+    bool is_signed;
     uint8_t field_count;
     uint8_t key_words;
-    bool is_hash;
+    uint8_t form;
     bool is_unique;
 } allot_index;
 
@@ -313,6 +325,8 @@ typedef struct allot_cursor {
     uint32_t changes_seen;
     uint32_t most_left;
     uint8_t index;
+    uint8_t fetched; ///< Leaves whose records have been asked for.
+    bool ends_here;
 } allot_cursor;
 
 /// A pointer to the value of each of an index's fields.
@@ -320,12 +334,17 @@ typedef const void *const *allot_key;
 
 #define allot_store_init ALLOT_LINK_NAME(allot_store_init)
 
-/// `counts` has the capacity of each class. Returns NULL if `memory`, which may be unaligned and
-/// dirty, is NULL or too small, or if the store would exceed ALLOT_STORE_MAX_BYTES.
-allot_store *allot_store_init(const allot_schema *schema, void *memory, size_t bytes,
-                              const uint32_t *counts, uint32_t changes);
-allot_store *allot_store_create(const allot_schema *schema, allot_allocator parent,
-                                const uint32_t *counts, uint32_t changes);
+typedef struct allot_store_plan {
+    uint64_t bytes; ///< NAME_BYTES of the rest.
+    const allot_schema *schema;
+    const uint32_t *counts; ///< The capacity of each class.
+    uint32_t changes;
+} allot_store_plan;
+
+/// Returns NULL if `memory`, which may be unaligned and dirty, is NULL or too small, or if the
+/// store would exceed ALLOT_STORE_MAX_BYTES.
+allot_store *allot_store_init(const allot_store_plan *plan, void *memory, size_t bytes);
+allot_store *allot_store_create(const allot_store_plan *plan, allot_allocator parent);
 allot_store_status allot_store_add_memory(allot_txn *txn, const allot_class *type, void *memory,
                                           size_t bytes);
 allot_store_status allot_store_grow(allot_txn *txn, const allot_class *type, allot_allocator parent,
@@ -372,13 +391,14 @@ ALLOT_HEADER_INLINE allot_store_status allot_cursor_next(allot_txn *txn, allot_c
                                                          uint32_t *keys, allot_handle *object,
                                                          void *data, size_t data_bytes)
 {
+    const uint32_t *const next = cursor->next;
     const uint32_t *record = NULL;
     uint32_t slot = 0;
-    if (ALLOT_STORE_INLINES && txn != NULL && txn->quick == txn && cursor->store == txn->store &&
-        cursor->txn_number == txn->number && cursor->next != cursor->stop &&
-        *cursor->next < cursor->near_slots) {
-        slot = *cursor->next;
-        cursor->next += cursor->stride;
+    if (ALLOT_STORE_QUICK(next != cursor->stop && txn != NULL && txn->quick == txn &&
+                          cursor->store == txn->store && cursor->txn_number == txn->number &&
+                          *next < cursor->near_slots)) {
+        slot = *next;
+        cursor->next = next + cursor->stride;
         record =
             (const uint32_t *)(const void *)&cursor->records[(size_t)slot * cursor->record_bytes];
     } else {

@@ -211,6 +211,30 @@ ALLOT_INLINE void prefetch(const void *address)
 #endif
 }
 
+/// About a * b / 2^32, and never more.
+ALLOT_INLINE uint32_t high_product(uint32_t a, uint32_t b)
+{
+#if UINTPTR_MAX > UINT32_MAX || defined(__i386__) || defined(__thumb2__)
+    return (uint32_t)((uint64_t)a * b >> 32);
+#else
+    // A wide product might be a call to the compiler's library.
+    return (a >> 16) * (b >> 16) + ((a >> 16) * (b & 0xFFFFU) >> 16) +
+           ((a & 0xFFFFU) * (b >> 16) >> 16);
+#endif
+}
+
+/// Writes 16 bytes, at once if it can: a processor stalls on reading at once what it wrote in
+/// parts.
+ALLOT_INLINE void write_pair(void *to, uint64_t first, uint64_t second)
+{
+#if ALLOT_PREFETCHES && UINTPTR_MAX > UINT32_MAX
+    const uint64_t pair __attribute__((vector_size(16))) = {first, second};
+#else
+    const uint64_t pair[] = {first, second};
+#endif
+    ALLOT_MEMCPY(to, &pair, sizeof pair);
+}
+
 /// Sets `*difference` to a - b, wrapped, and returns whether it did wrap.
 ALLOT_INLINE bool subtraction_wraps(uint32_t a, uint32_t b, uint32_t *difference)
 {

@@ -26,10 +26,9 @@ ALLOT_STEP bool store_leaves_are_sound(const allot_table *table, const store_roo
 ALLOT_STEP bool store_is_filed(allot_table *table, uint32_t index, uint32_t slot)
 {
     store_probe probe;
-    store_aim(&probe, table, index);
-    store_take_key(&probe, store_data_of(store_record_at(table, slot)), NULL);
+    store_aim_at(&probe, table, index, store_data_of(store_record_at(table, slot)));
     if (probe.index->is_unique) {
-        return store_look_up(&probe) == slot;
+        return allot_store_look_up(&probe) == slot;
     }
     store_path path;
     probe.tie = slot + 1U;
@@ -76,7 +75,7 @@ ALLOT_STEP bool store_table_is_sound(allot_table *table)
 
 ALLOT_FUNCTION allot_store_status allot_store_check(allot_txn *txn)
 {
-    const allot_store_status status = store_admit(txn, NULL, ALLOT_TXN_READ);
+    const allot_store_status status = store_admit_any(txn, ALLOT_TXN_READ);
     if (status != ALLOT_STORE_OK) {
         return status;
     }

@@ -3,7 +3,7 @@
 /// A reader's cursor hands out runs of a leaf. A writer's goes one entry at a time and keeps its
 /// last key, by which it finds its place after a change. It also reads the images saved since its
 /// last step, and marks with its ticket each record that has moved from behind it to ahead.
-#include "store/tree.h"
+#include "store/fetch.h"
 #include "store/txn.h"
 
 enum {
@@ -19,6 +19,8 @@ ALLOT_STEP allot_store_status store_start_walk(allot_txn *txn, const allot_class
                                                allot_cursor *cursor)
 {
     cursor->store = NULL;
+    cursor->next = NULL;
+    cursor->stop = NULL;
     const allot_store_status status = store_admit(txn, type, ALLOT_TXN_READ);
     if (status != ALLOT_STORE_OK) {
         return status;
@@ -31,10 +33,10 @@ ALLOT_STEP allot_store_status store_start_walk(allot_txn *txn, const allot_class
     cursor->records = table->first.records;
     cursor->record_bytes = table->record_bytes;
     cursor->near_slots = table->first.slot_count;
-    cursor->next = NULL;
-    cursor->stop = NULL;
     cursor->at = 0;
     cursor->most_left = table->now.count;
+    cursor->fetched = 0;
+    cursor->ends_here = false;
     cursor->index = STORE_NO_INDEX;
     return ALLOT_STORE_OK;
 }
@@ -45,6 +47,12 @@ ALLOT_FUNCTION allot_store_status allot_cursor_open_all(allot_txn *txn, const al
     return store_start_walk(txn, type, cursor);
 }
 
+ALLOT_STEP void store_load_probe(store_probe *probe, const uint32_t *key, uint32_t tie)
+{
+    store_take_words(probe, key);
+    probe->tie = tie;
+}
+
 /// Puts the cursor at the first entry beyond the probe.
 ALLOT_STEP void store_seek(allot_cursor *cursor, const store_probe *probe)
 {
@@ -52,6 +60,23 @@ ALLOT_STEP void store_seek(allot_cursor *cursor, const store_probe *probe)
     cursor->leaf = allot_store_descend(probe, &path);
     cursor->at = path.places[0] - (store_descends(cursor) ? 1U : 0U);
     cursor->version = cursor->store->version;
+}
+
+/// Gives the probe and `words` one end of a range: `values`, or without them `beyond` in each word.
+ALLOT_STEP allot_store_status store_take_end(const allot_store *store, store_probe *probe,
+                                             allot_key values, uint32_t beyond, uint32_t *words)
+{
+    const size_t bytes = probe->index->key_words * sizeof *words;
+    if (values == NULL) {
+        ALLOT_MEMSET(words, (uint8_t)beyond, bytes);
+        store_take_words(probe, words);
+        return ALLOT_STORE_OK;
+    }
+    const allot_store_status status = store_take_values(store, probe, values);
+    if (status == ALLOT_STORE_OK) {
+        store_copy(words, probe->key, bytes);
+    }
+    return status;
 }
 
 ALLOT_FUNCTION allot_store_status allot_cursor_open(allot_txn *txn, const allot_class *type,
@@ -64,48 +89,51 @@ ALLOT_FUNCTION allot_store_status allot_cursor_open(allot_txn *txn, const allot_
         return status;
     }
     const bool descends = direction == ALLOT_DESCENDING;
-    const allot_key ends[] = {descends ? low : high, descends ? high : low};
+    const uint32_t start = descends ? UINT32_MAX : 0U;
     store_probe probe;
     store_aim(&probe, cursor->table, index);
-    const uint32_t words = probe.index->key_words;
-    for (uint32_t end = 0; end < 2; end++) {
-        status = ends[end] == NULL ? status : store_take_values(txn->store, &probe, ends[end]);
-        if (status != ALLOT_STORE_OK) {
-            cursor->store = NULL;
-            return status;
-        }
-        for (uint32_t i = 0; i < words; i++) {
-            probe.key[i] = ends[end] == NULL ? 0U - (end ^ (uint32_t)!descends) : probe.key[i];
-            keys[end * words + i] = probe.key[i];
-        }
-        if (!ALLOT_FOR_SIZE && end == 0) {
-            cursor->bound_prefix = store_prefix(&probe);
-        }
+    status = store_take_end(txn->store, &probe, descends ? low : high, ~start, keys);
+    if (status == ALLOT_STORE_OK) {
+        cursor->bound_prefix = store_prefix(&probe);
+        status = store_take_end(txn->store, &probe, descends ? high : low, start,
+                                keys + probe.index->key_words);
+    }
+    if (status != ALLOT_STORE_OK) {
+        cursor->store = NULL;
+        return status;
     }
     cursor->index = (uint8_t)index;
+    cursor->step = start | 1U;
     cursor->stride = descends ? -2 : 2;
-    cursor->step = descends ? UINT32_MAX : 1U;
-    cursor->tie = descends ? UINT32_MAX : 0U;
+    cursor->tie = start;
+    probe.tie = start;
     cursor->changes_seen = txn->store->changes;
     if (txn->writes) {
-        txn->store->tickets += txn->store->tickets != STORE_NONE ? 1U : 0U;
+        txn->store->tickets += txn->store->tickets != STORE_LAST_TICKET ? 1U : 0U;
     }
     cursor->ticket = STORE_SAVED | txn->store->tickets;
-    probe.tie = cursor->tie;
+    if (store_is_large(cursor->table) && (descends ? low : high) != NULL && !txn->writes) {
+        const uint32_t leaves = allot_store_fetch_range(&probe, cursor->bound_prefix, direction);
+        cursor->fetched = (uint8_t)leaves;
+    }
     store_seek(cursor, &probe);
     return ALLOT_STORE_OK;
 }
 
-ALLOT_STEP void store_load_probe(store_probe *probe, const uint32_t *key, uint32_t tie)
+/// How many entries of `leaf` lie before the far end of the range.
+STORE_DETOUR uint32_t store_find_bound(const allot_cursor *cursor, const uint32_t *keys,
+                                       const store_node *leaf)
 {
-    store_copy(probe->key, key, probe->index->key_words * sizeof *key);
-    probe->tie = tie;
+    store_probe probe;
+    store_aim(&probe, cursor->table, cursor->index);
+    store_load_probe(&probe, keys, store_descends(cursor) ? 0U : UINT32_MAX);
+    return allot_store_rank(&probe, cursor->bound_prefix, leaf);
 }
 
-/// Moves to a leaf that has an entry at `at`. Points `*first` at its slot, and returns how many
-/// from there on are in range.
-ALLOT_STEP uint32_t store_measure_run(allot_cursor *cursor, store_probe *probe,
-                                      const uint32_t *keys, const uint32_t **first)
+/// Moves to a leaf that has an entry at `at`. Points `*first` at that, and returns how many from
+/// there on are in range.
+ALLOT_STEP uint32_t store_measure_run(allot_cursor *cursor, const uint32_t *keys,
+                                      const store_entry **first)
 {
     const bool descends = store_descends(cursor);
     const store_node *leaf = store_node_at(cursor->table, cursor->leaf);
@@ -117,37 +145,40 @@ ALLOT_STEP uint32_t store_measure_run(allot_cursor *cursor, store_probe *probe,
         leaf = store_node_at(cursor->table, cursor->leaf);
         cursor->at = descends ? leaf->count - 1U : 0U;
     }
-    if (store_is_large(cursor->table) && leaf->beside[descends] != STORE_NONE) {
+    const uint32_t end = descends ? 0U : leaf->count;
+    const bool may_end =
+        ALLOT_FOR_SIZE || (descends ? leaf->entries[0].prefix <= cursor->bound_prefix
+                                    : leaf->entries[end - 1U].prefix >= cursor->bound_prefix);
+    const uint32_t bound = may_end ? store_find_bound(cursor, keys, leaf) : end;
+    if (store_is_large(cursor->table) && cursor->fetched <= 1 && bound == end &&
+        leaf->beside[descends] != STORE_NONE) {
         store_prefetch_node(store_node_at(cursor->table, leaf->beside[descends]));
     }
-    uint32_t bound = descends ? 0U : leaf->count;
-    if (ALLOT_FOR_SIZE || (descends ? leaf->entries[0].prefix <= cursor->bound_prefix
-                                    : leaf->entries[bound - 1U].prefix >= cursor->bound_prefix)) {
-        store_load_probe(probe, keys, descends ? 0U : UINT32_MAX);
-        bound = allot_store_rank(probe, store_prefix(probe), leaf, 0);
+    const uint32_t length = descends ? cursor->at + 1U - bound : bound - cursor->at;
+    *first = &leaf->entries[cursor->at];
+    if (!ALLOT_FOR_SIZE) {
+        cursor->ends_here = bound != end;
     }
-    *first = (const uint32_t *)(const void *)leaf->entries + (size_t)cursor->at * 2U + 1U;
-    const uint32_t run = descends ? cursor->at + 1U - bound : bound - cursor->at;
-    return run <= STORE_FANOUT ? run : 0U;
+    return length <= STORE_FANOUT ? length : 0U;
 }
 
-ALLOT_STEP uint32_t store_next_for_reader(allot_cursor *cursor, store_probe *probe,
-                                          const uint32_t *keys)
+ALLOT_STEP uint32_t store_next_for_reader(allot_cursor *cursor, const uint32_t *keys)
 {
     if (cursor->next == cursor->stop) {
-        const uint32_t *first = NULL;
-        const uint32_t run = store_measure_run(cursor, probe, keys, &first);
+        const store_entry *first = NULL;
+        const uint32_t run =
+            !ALLOT_FOR_SIZE && cursor->ends_here ? 0U : store_measure_run(cursor, keys, &first);
         if (run == 0) {
             return STORE_NONE;
         }
         cursor->at += run * cursor->step;
-        cursor->next = first;
-        cursor->stop = first + (ptrdiff_t)run * cursor->stride;
-        // The records are scattered, and are best fetched all at once.
-        for (const uint32_t *stop = store_is_large(cursor->table) ? cursor->stop : first;
-             first != stop; first += cursor->stride) {
-            prefetch(pointer_to((uintptr_t)cursor->records + (size_t)*first * cursor->record_bytes +
-                                sizeof(store_record)));
+        cursor->next = &first->target;
+        cursor->stop = cursor->next + (ptrdiff_t)run * cursor->stride;
+        if (store_is_large(cursor->table) && cursor->fetched == 0) {
+            allot_store_fetch_records(cursor->table,
+                                      store_descends(cursor) ? first - (run - 1U) : first, run);
+        } else if (store_is_large(cursor->table)) {
+            cursor->fetched--;
         }
     }
     const uint32_t slot = *cursor->next;
@@ -159,8 +190,8 @@ ALLOT_STEP uint32_t store_next_for_reader(allot_cursor *cursor, store_probe *pro
 ALLOT_APART bool store_has_passed(const allot_cursor *cursor, const store_probe *probe,
                                   store_record *record, uint32_t slot)
 {
-    const int order = allot_store_compare(probe, store_data_of(record));
-    if (probe->index->is_hash && order != 0) {
+    const int order = store_compare(probe, store_data_of(record));
+    if (probe->index->form == ALLOT_INDEX_HASHED_TREE && order != 0) {
         return true; // Such a walk is of one key.
     }
     return (order == 0 ? slot < probe->tie : order < 0) != store_descends(cursor);
@@ -183,21 +214,24 @@ ALLOT_STEP void store_catch_up(allot_cursor *cursor, const store_probe *probe)
     store_seek(cursor, probe);
 }
 
-ALLOT_APART uint32_t store_next_for_writer(allot_cursor *cursor, store_probe *probe, uint32_t *keys)
+STORE_DETOUR uint32_t store_next_for_writer(allot_cursor *cursor, uint32_t *keys)
 {
-    uint32_t *const place = keys + probe->index->key_words;
+    store_probe probe;
+    store_aim(&probe, cursor->table, cursor->index);
+    uint32_t *const place = keys + probe.index->key_words;
     if (cursor->version != cursor->store->version ||
         cursor->changes_seen != cursor->store->changes) {
-        store_load_probe(probe, place, cursor->tie);
-        store_catch_up(cursor, probe);
+        store_load_probe(&probe, place, cursor->tie);
+        store_catch_up(cursor, &probe);
     }
-    for (const uint32_t *first = NULL; store_measure_run(cursor, probe, keys, &first) != 0;) {
-        const uint32_t slot = *first;
+    for (const store_entry *first = NULL; store_measure_run(cursor, keys, &first) != 0;) {
+        const uint32_t slot = first->target;
         cursor->at += cursor->step;
         store_record *const record = store_record_at(cursor->table, slot);
         if (record->link != cursor->ticket &&
             store_serial_of(record) < cursor->first_unseen_serial) {
-            allot_store_key_of(probe, store_data_of(record), NULL, place);
+            store_take_key(&probe, store_data_of(record), NULL);
+            store_copy(place, probe.key, probe.index->key_words * sizeof *place);
             cursor->tie = slot + (store_descends(cursor) ? 0U : 1U);
             cursor->most_left--;
             return slot;
@@ -222,7 +256,7 @@ ALLOT_FUNCTION allot_store_status allot_cursor_advance(allot_txn *txn, allot_cur
                                                        uint32_t *keys, const uint32_t **record,
                                                        uint32_t *slot)
 {
-    const allot_store_status status = store_admit(txn, NULL, ALLOT_TXN_READ);
+    const allot_store_status status = store_admit_any(txn, ALLOT_TXN_READ);
     if (status != ALLOT_STORE_OK) {
         return status;
     }
@@ -235,10 +269,8 @@ ALLOT_FUNCTION allot_store_status allot_cursor_advance(allot_txn *txn, allot_cur
     if (cursor->index == STORE_NO_INDEX) {
         *slot = store_next_slot(cursor);
     } else {
-        store_probe probe;
-        store_aim(&probe, cursor->table, cursor->index);
-        *slot = txn->writes ? store_next_for_writer(cursor, &probe, keys)
-                            : store_next_for_reader(cursor, &probe, keys);
+        *slot =
+            txn->writes ? store_next_for_writer(cursor, keys) : store_next_for_reader(cursor, keys);
     }
     if (*slot == STORE_NONE) {
         cursor->most_left = 0;

@@ -26,15 +26,24 @@ ALLOT_FUNCTION void allot_store_withdraw(allot_store *store)
     allot_lock_leave(&store->lock, key);
 }
 
+/// A wait that ends loses its place in the door's queue, so in the first half of the deadline each
+/// is as long as all before it. Seats have no queue: only the door's holder waits for one.
 ALLOT_STEP allot_store_status store_await(const allot_txn *txn, uint32_t mutex)
 {
     allot_mutexes *const mutexes = txn->store->mutexes;
-    const allot_wait wait = txn->deadline.clock == NULL ? ALLOT_WAIT_FOREVER : ALLOT_WAIT_BRIEFLY;
-    allot_store_status status = ALLOT_STORE_OK;
-    do {
-        status = mutexes->take(mutexes, mutex, wait);
-    } while (status == ALLOT_STORE_LATE && !store_is_late(txn));
-    return status;
+    uint32_t patience = txn->deadline.clock == NULL ? ALLOT_WAIT_FOREVER : 1U;
+    for (uint32_t waited = 0;;) {
+        const allot_store_status status = mutexes->take(mutexes, mutex, patience);
+        if (status != ALLOT_STORE_LATE) {
+            return status;
+        }
+        const uint32_t spent = store_ticks_spent(txn);
+        if (spent > txn->deadline.ticks) {
+            return status;
+        }
+        waited += waited < ALLOT_WAIT_LONGEST / 2U ? patience : 0U;
+        patience = mutex == STORE_DOOR && spent < txn->deadline.ticks / 2U ? waited : 1U;
+    }
 }
 
 ALLOT_STEP allot_store_status store_empty_seats(const allot_txn *txn)
@@ -70,7 +79,7 @@ ALLOT_STEP allot_store_status store_take_seat(allot_txn *txn)
     return status;
 }
 
-ALLOT_APART allot_store_status store_enter_waiting(allot_txn *txn)
+STORE_DETOUR allot_store_status store_enter_waiting(allot_txn *txn)
 {
     allot_store_status status = store_await(txn, STORE_DOOR);
     if (status != ALLOT_STORE_OK) {

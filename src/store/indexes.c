@@ -1,22 +1,46 @@
 #include "store/indexes.h"
 #include "store/txn.h"
 
+STORE_DETOUR uint32_t *store_link_for(const store_probe *probe)
+{
+    return store_hash_seek(probe);
+}
+
+ALLOT_FUNCTION uint32_t *allot_store_seek_number(allot_table *table, uint32_t index,
+                                                 const uint8_t *value)
+{
+    const uint32_t bytes = table->type->indexes[index].number_bytes;
+    if (bytes == 8) {
+        return store_hash_seek_sized(table, index, value, 8);
+    }
+    return store_hash_seek_sized(table, index, value, bytes == 2 ? 2U : 1U);
+}
+
 ALLOT_STEP void store_refile(allot_table *table, uint32_t slot, uint32_t indexes, bool adds)
 {
     store_record *const record = store_record_at(table, slot);
+    const uint8_t *const data = store_data_of(record);
     for (uint32_t i = 0; i < table->type->index_count; i++) {
+        const allot_index *const index = &table->type->indexes[i];
         if ((indexes >> i & 1U) == 0) {
             continue;
         }
-        store_probe probe;
-        store_aim(&probe, table, i);
-        store_take_key(&probe, store_data_of(record), NULL);
-        if (store_is_tree(probe.index)) {
-            (adds ? allot_store_tree_insert : allot_store_tree_remove)(&probe, slot);
-        } else if (adds) {
-            store_hash_insert(&probe, slot, record);
+        uint32_t *link = NULL;
+        if (store_hashes_numbers(index)) {
+            link = store_hash_seek_number(table, i, data + index->offset);
         } else {
-            store_hash_remove(&probe, record);
+            store_probe probe;
+            store_aim_at(&probe, table, i, data);
+            if (store_is_tree(index)) {
+                (adds ? allot_store_tree_insert : allot_store_tree_remove)(&probe, slot);
+                continue;
+            }
+            link = store_link_for(&probe);
+        }
+        if (adds) {
+            store_hash_insert(&table->roots[i], link, slot, record);
+        } else {
+            store_hash_remove(table, &table->roots[i], link, record);
         }
     }
 }
@@ -31,24 +55,23 @@ ALLOT_FUNCTION void allot_store_unindex(allot_table *table, uint32_t slot, uint3
     store_refile(table, slot, indexes, false);
 }
 
-ALLOT_FUNCTION const allot_index *allot_store_clash(allot_table *table, const uint8_t *data)
+ALLOT_FUNCTION uint32_t allot_store_look_up(store_probe *probe)
 {
-    for (uint32_t i = 0; i < table->type->index_count; i++) {
-        store_probe probe;
-        store_aim(&probe, table, i);
-        if (probe.index->is_unique) {
-            store_take_key(&probe, data, NULL);
-            if (store_look_up(&probe) != STORE_NONE) {
-                return probe.index;
-            }
-        }
-    }
-    return NULL;
+    return store_is_tree(probe->index) ? allot_store_tree_find(probe) : *store_link_for(probe);
 }
 
-ALLOT_FUNCTION allot_store_status allot_store_find(allot_txn *txn, const allot_class *type,
-                                                   uint32_t index, allot_key key,
-                                                   allot_handle *found)
+ALLOT_INLINE allot_store_status store_name_found(const allot_table *table, uint32_t slot,
+                                                 allot_handle *found)
+{
+    if (slot == STORE_NONE) {
+        return ALLOT_STORE_NOT_FOUND;
+    }
+    store_name_object(table, slot, store_record_at(table, slot), found);
+    return ALLOT_STORE_OK;
+}
+
+STORE_DETOUR allot_store_status store_find_any(allot_txn *txn, const allot_class *type,
+                                               uint32_t index, allot_key key, allot_handle *found)
 {
     allot_store_status status = store_admit(txn, type, ALLOT_TXN_READ);
     if (status != ALLOT_STORE_OK) {
@@ -57,13 +80,19 @@ ALLOT_FUNCTION allot_store_status allot_store_find(allot_txn *txn, const allot_c
     store_probe probe;
     store_aim(&probe, store_table_of(txn, type), index);
     status = store_take_values(txn->store, &probe, key);
-    if (status != ALLOT_STORE_OK) {
-        return status;
+    return status == ALLOT_STORE_OK
+               ? store_name_found(probe.table, allot_store_look_up(&probe), found)
+               : status;
+}
+
+ALLOT_FUNCTION allot_store_status allot_store_find(allot_txn *txn, const allot_class *type,
+                                                   uint32_t index, allot_key key,
+                                                   allot_handle *found)
+{
+    if (!store_is_quick_on(txn, type, ALLOT_TXN_READ) ||
+        !store_hashes_numbers(&type->indexes[index])) {
+        return store_find_any(txn, type, index, key, found);
     }
-    const uint32_t slot = store_look_up(&probe);
-    if (slot == STORE_NONE) {
-        return ALLOT_STORE_NOT_FOUND;
-    }
-    store_name_object(probe.table, slot, store_record_at(probe.table, slot), found);
-    return ALLOT_STORE_OK;
+    allot_table *const table = store_table_of(txn, type);
+    return store_name_found(table, *store_hash_seek_number(table, index, key[0]), found);
 }

@@ -11,13 +11,41 @@
 ALLOT_FUNCTION void allot_store_index(allot_table *table, uint32_t slot, uint32_t indexes);
 ALLOT_FUNCTION void allot_store_unindex(allot_table *table, uint32_t slot, uint32_t indexes);
 
-/// The first unique index that has the key of `data` already, or NULL.
-ALLOT_FUNCTION const allot_index *allot_store_clash(allot_table *table, const uint8_t *data);
-
 /// The first slot with the probe's key, or STORE_NONE.
-ALLOT_STEP uint32_t store_look_up(store_probe *probe)
+ALLOT_FUNCTION uint32_t allot_store_look_up(store_probe *probe);
+
+ALLOT_INLINE bool store_hashes_numbers(const allot_index *index)
 {
-    return store_is_tree(probe->index) ? allot_store_tree_find(probe) : *store_hash_seek(probe);
+    return store_keys_numbers(index) && ALLOT_LIKELY(!store_is_tree(index));
+}
+
+/// An empty link of a hash index, where a new record belongs.
+typedef struct store_vacancy {
+    uint32_t *link;
+    uint32_t index;
+} store_vacancy;
+
+/// The first unique index that has the key of `data` already, or NULL. May set `*vacancy`, to spare
+/// the insert a second search.
+ALLOT_STEP const allot_index *store_clash(allot_table *table, const uint8_t *data,
+                                          store_vacancy *vacancy)
+{
+    for (uint32_t i = 0; i < table->type->index_count; i++) {
+        const allot_index *const index = &table->type->indexes[i];
+        if (store_hashes_numbers(index)) {
+            *vacancy = (store_vacancy){store_hash_seek_number(table, i, data + index->offset), i};
+            if (*vacancy->link != STORE_NONE) {
+                return index;
+            }
+        } else if (index->is_unique) {
+            store_probe probe;
+            store_aim_at(&probe, table, i, data);
+            if (allot_store_look_up(&probe) != STORE_NONE) {
+                return index;
+            }
+        }
+    }
+    return NULL;
 }
 
 #endif

@@ -1,15 +1,16 @@
 #include "store/key.h"
 
-#define STORE_TOP_BIT ((uint64_t)1 << 63)
+#define STORE_TOP_BIT 0x80000000U
 
 /// For a float's bits at the top of 64. Both zeros are one key, and every NaN is the last.
-ALLOT_INLINE uint64_t store_order_float(uint64_t bits, uint64_t infinity)
+ALLOT_INLINE uint64_t store_order_float(uint64_t bits, uint32_t infinity)
 {
-    const uint64_t magnitude = bits & ~STORE_TOP_BIT;
-    if (magnitude > infinity) {
+    const uint64_t top = (uint64_t)STORE_TOP_BIT << 32;
+    const uint64_t magnitude = bits & ~top;
+    if (magnitude > (uint64_t)infinity << 32) {
         return UINT64_MAX;
     }
-    return bits == magnitude ? STORE_TOP_BIT + magnitude : STORE_TOP_BIT - magnitude;
+    return bits == magnitude ? top + magnitude : top - magnitude;
 }
 
 ALLOT_STEP uint32_t *store_put_content(const allot_field *field, const uint8_t *value,
@@ -36,34 +37,29 @@ ALLOT_APART uint32_t *store_put_value(const allot_field *field, const uint8_t *v
     if (store_has_content(field->kind)) {
         return store_put_content(field, value, key);
     }
-    uint64_t bits = 0;
     if (field->kind == ALLOT_FIELD_REFERENCE) {
-        const allot_handle handle = store_handle_at(value);
-        *key++ = handle.slot;
-        bits = handle.serial;
-    } else {
-        bits = allot_store_number(field, value);
+        *key++ = (uint32_t)store_slot_at(value); // Then the serial, which is its number.
     }
     const bool is_wide = field->bytes >= 8;
+    uint64_t bits = allot_store_number(field, value);
     bits = is_wide ? bits : bits << 32;
-    if (field->kind == ALLOT_FIELD_SIGNED) {
-        bits ^= STORE_TOP_BIT;
-    } else if (field->kind == ALLOT_FIELD_FLOAT || field->kind == ALLOT_FIELD_DOUBLE) {
-        bits = store_order_float(bits, (uint64_t)(is_wide ? 0x7FF00000U : 0x7F800000U) << 32);
+    if (field->kind == ALLOT_FIELD_FLOAT || field->kind == ALLOT_FIELD_DOUBLE) {
+        bits = store_order_float(bits, is_wide ? 0x7FF00000U : 0x7F800000U);
     }
-    *key++ = (uint32_t)(bits >> 32);
+    *key++ = (uint32_t)(bits >> 32) ^ (field->kind == ALLOT_FIELD_SIGNED ? STORE_TOP_BIT : 0U);
     if (is_wide) {
         *key++ = (uint32_t)bits;
     }
     return key;
 }
 
-ALLOT_FUNCTION void allot_store_key_of(const store_probe *probe, const uint8_t *data,
-                                       const store_patch *patch, uint32_t *key)
+ALLOT_FUNCTION void allot_store_key_of(store_probe *probe, const uint8_t *data,
+                                       const store_patch *patch)
 {
+    uint32_t *key = probe->key;
     for (uint32_t part = 0; part < probe->index->field_count; part++) {
         const allot_field *const field = store_key_field(probe, part);
-        key = store_put_value(field, store_value_of(field, data, patch), key);
+        key = store_put_value(field, store_value_at(field->offset, data, patch), key);
     }
 }
 
@@ -80,8 +76,8 @@ ALLOT_FUNCTION allot_store_status allot_store_key_from(const allot_store *store,
             return ALLOT_STORE_BAD_VALUE;
         }
         if (field->kind == ALLOT_FIELD_REFERENCE) {
-            const allot_table *const target = store_handle_at(values[part]).table;
-            if (target != NULL && target != &store->tables[field->limit]) {
+            const uintptr_t target = store_table_at(values[part]);
+            if (target != 0 && target != (uintptr_t)&store->tables[field->limit]) {
                 return ALLOT_STORE_STALE;
             }
         }
@@ -122,8 +118,8 @@ ALLOT_FUNCTION uint32_t allot_store_prefix(const store_probe *probe)
 {
     const uint32_t *const key = probe->key;
     const allot_field *const field = store_key_field(probe, 0);
-    if (probe->index->is_hash && probe->index->key_words > 1) {
-        return store_hash(probe);
+    if (probe->index->form == ALLOT_INDEX_HASHED_TREE && probe->index->key_words > 1) {
+        return store_fold(probe) * STORE_GOLDEN;
     }
     if (field->kind > ALLOT_FIELD_SIGNED || field->bytes != 8) {
         return key[0];

@@ -23,9 +23,18 @@
 #define STORE_MAGIC STAMP_MAGIC('S', 'T', 'O', 'R')
 #define STORE_VERSION 1U
 
-#define STORE_NONE 0x7FFFFFFFU  ///< No slot, or no node.
+// A function that a short path does well to leave out of line. Optimising for size, there is no
+// short path. Keys are then formed otherwise too, so all of the store's files must be built alike.
+#if ALLOT_FOR_SIZE
+#define STORE_DETOUR ALLOT_STEP
+#else
+#define STORE_DETOUR ALLOT_APART
+#endif
+
+#define STORE_NONE UINT32_MAX   ///< No slot, or no node.
 #define STORE_DEAD 0x80000000U  ///< In `serial.high`.
-#define STORE_SAVED 0x80000000U ///< In `link`.
+#define STORE_SAVED 0x80000000U ///< In a `link` that is not STORE_NONE.
+#define STORE_LAST_TICKET 0x7FFFFFFEU
 
 /// The data follows, and then two links for each hash table.
 typedef struct store_record {
@@ -99,9 +108,8 @@ typedef struct allot_table {
     uint32_t free_node;
     uint32_t fresh_node;
     uint32_t bucket_lines; ///< Of 16 buckets, in each hash table.
-    uint32_t word_indexes; ///< A bit for each index whose key is one uint32_t.
-    uint32_t trees;
-    uint32_t has_limits; ///< Whether some field can be given a value that it must refuse.
+    uint32_t trees;        ///< A bit for each index that is one.
+    uint32_t has_limits;   ///< Whether some field can be given a value that it must refuse.
 } allot_table;
 
 struct allot_store {
@@ -132,9 +140,6 @@ _Static_assert(sizeof(allot_table) == ALLOT_STORE_TABLE_BYTES, "the header's siz
 _Static_assert(sizeof(store_extent) == ALLOT_STORE_EXTENT_BYTES, "the header's size");
 _Static_assert(sizeof(store_node) == ALLOT_STORE_NODE_BYTES, "the header's size");
 
-ALLOT_FUNCTION store_record *allot_store_far_record(const allot_table *table, uint32_t slot);
-ALLOT_FUNCTION store_node *allot_store_far_node(const allot_table *table, uint32_t number);
-
 /// Forgets every object of the class, with no way back.
 ALLOT_FUNCTION void allot_store_empty_table(allot_table *table);
 
@@ -144,18 +149,22 @@ ALLOT_INLINE store_record *store_record_in(const allot_table *table, const store
     return (void *)&extent->records[(size_t)place * table->record_bytes];
 }
 
-ALLOT_INLINE store_record *store_record_at(const allot_table *table, uint32_t slot)
+ALLOT_STEP store_record *store_record_at(const allot_table *table, uint32_t slot)
 {
-    return !ALLOT_FOR_SIZE && ALLOT_LIKELY(slot < table->first.slot_count)
-               ? store_record_in(table, &table->first, slot)
-               : allot_store_far_record(table, slot);
+    const store_extent *extent = &table->first;
+    for (; ALLOT_UNLIKELY(slot >= extent->slot_count); extent = extent->next) {
+        slot -= extent->slot_count;
+    }
+    return store_record_in(table, extent, slot);
 }
 
-ALLOT_INLINE store_node *store_node_at(const allot_table *table, uint32_t number)
+ALLOT_STEP store_node *store_node_at(const allot_table *table, uint32_t number)
 {
-    return !ALLOT_FOR_SIZE && ALLOT_LIKELY(number < table->first.node_count)
-               ? &table->first.nodes[number]
-               : allot_store_far_node(table, number);
+    const store_extent *extent = &table->first;
+    for (; ALLOT_UNLIKELY(number >= extent->node_count); extent = extent->next) {
+        number -= extent->node_count;
+    }
+    return &extent->nodes[number];
 }
 
 /// Whether the class is likely to outgrow a cache.
@@ -179,6 +188,11 @@ ALLOT_INLINE bool store_is_live(const store_record *record)
     return (record->serial.high & STORE_DEAD) == 0;
 }
 
+ALLOT_INLINE bool store_is_saved(const store_record *record)
+{
+    return record->link + 1U >= STORE_SAVED;
+}
+
 ALLOT_INLINE store_image *store_image_at(const allot_store *store, uint32_t change)
 {
     return (void *)&store->undo[(size_t)change * store->image_bytes];
@@ -186,27 +200,22 @@ ALLOT_INLINE store_image *store_image_at(const allot_store *store, uint32_t chan
 
 ALLOT_INLINE bool store_is_tree(const allot_index *index)
 {
-    return !index->is_hash || !index->is_unique;
-}
-
-/// The record that `object` names in `table`, or NULL.
-ALLOT_STEP store_record *store_resolve(const allot_table *table, const allot_handle *object)
-{
-    if (object->table != table || object->slot >= table->now.fresh) {
-        return NULL;
-    }
-    store_record *const record = store_record_at(table, object->slot);
-    return store_serial_of(record) == object->serial ? record : NULL;
+    return index->form != ALLOT_INDEX_TABLE;
 }
 
 ALLOT_INLINE void store_name_object(const allot_table *table, uint32_t slot,
                                     const store_record *record, allot_handle *object)
 {
-    if (object != NULL) {
+    if (object == NULL) {
+        return;
+    }
+    if (sizeof(void *) == sizeof(uint64_t)) {
+        write_pair(object, store_serial_of(record), (uintptr_t)table);
+    } else {
         object->serial = store_serial_of(record);
         object->table = table;
-        object->slot = slot;
     }
+    object->slot = slot;
 }
 
 #endif

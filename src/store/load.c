@@ -36,7 +36,7 @@ ALLOT_APART void store_discard(store_loader *loader)
             return;
         }
     }
-    store_fail(&loader->stream, ALLOT_STORE_WOULD_LOSE);
+    allot_store_refuse(&loader->stream, ALLOT_STORE_WOULD_LOSE);
 }
 
 ALLOT_STEP void store_set_number(const allot_field *field, uint8_t *value, uint64_t number)
@@ -86,13 +86,13 @@ ALLOT_STEP bool store_load_reference(store_loader *loader, const allot_field *fi
     allot_handle handle = {0};
     const uint32_t form = allot_store_receive_count(&loader->stream, STORE_REFERS_TO_DELETED);
     if (form == STORE_REFERS_TO_OBJECT) {
-        handle.serial =
-            loader->first_serial + allot_store_receive_count(&loader->stream, STORE_NONE);
+        handle.serial = loader->first_serial +
+                        allot_store_receive_count(&loader->stream, ALLOT_STORE_MAX_OBJECTS);
     } else if (form == STORE_REFERS_TO_DELETED) {
         handle.serial = allot_store_receive_number(&loader->stream);
         handle.slot = STORE_NONE;
         if (handle.serial >= loader->first_serial) {
-            store_fail(&loader->stream, ALLOT_STORE_DAMAGED);
+            allot_store_refuse_as_damaged(&loader->stream);
         }
     }
     if (field != NULL) {
@@ -125,8 +125,8 @@ ALLOT_STEP bool store_load_number(store_stream *stream, uint32_t kind, const all
     return allot_store_number(field, value) == number && (kind == field->kind || number >> 63 == 0);
 }
 
-ALLOT_STEP bool store_load_value(store_loader *loader, uint32_t kind, const allot_field *field,
-                                 uint8_t *value)
+ALLOT_APART bool store_load_value(store_loader *loader, uint32_t kind, const allot_field *field,
+                                  uint8_t *value)
 {
     if (store_has_content(kind)) {
         return store_load_content(&loader->stream, field, value);
@@ -171,7 +171,7 @@ ALLOT_STEP void store_load_column(store_loader *loader, const allot_table *table
     const uint32_t kind = allot_store_receive_count(stream, ALLOT_FIELD_REFERENCE);
     const uint32_t count = allot_store_receive_count(stream, UINT16_MAX);
     if (kind == 0 || count == 0) {
-        store_fail(stream, ALLOT_STORE_DAMAGED);
+        allot_store_refuse_as_damaged(stream);
     }
     const allot_field *const field = store_match_field(stream, table, name, kind, count);
     if (field == NULL && objects != 0) {
@@ -183,7 +183,7 @@ ALLOT_STEP void store_load_column(store_loader *loader, const allot_table *table
                                                  : store_data_of(store_record_at(table, slot)) +
                                                        field->offset + i * field->bytes;
             if (!store_load_value(loader, kind, field, value) && field != NULL) {
-                store_fail(stream, ALLOT_STORE_WOULD_LOSE);
+                allot_store_refuse(stream, ALLOT_STORE_WOULD_LOSE);
             }
         }
     }
@@ -196,7 +196,7 @@ ALLOT_STEP void store_load_objects(store_loader *loader, allot_table *table, uin
     for (uint32_t slot = 0; slot < objects && store_flows(stream); slot++, number++) {
         number += allot_store_receive_count(stream, ALLOT_STORE_MAX_OBJECTS);
         if (number >= ALLOT_STORE_MAX_OBJECTS) {
-            store_fail(stream, ALLOT_STORE_DAMAGED);
+            allot_store_refuse_as_damaged(stream);
         }
         if (table != NULL) {
             store_record *const record = store_record_at(table, table->now.fresh++);
@@ -222,7 +222,7 @@ ALLOT_STEP void store_load_class(store_loader *loader)
     if (table == NULL && objects != 0) {
         store_discard(loader);
     } else if (table != NULL && (table->now.count != 0 || objects > table->capacity)) {
-        store_fail(stream, table->now.count != 0 ? ALLOT_STORE_DAMAGED : ALLOT_STORE_FULL);
+        allot_store_refuse(stream, table->now.count != 0 ? ALLOT_STORE_DAMAGED : ALLOT_STORE_FULL);
     }
     store_load_objects(loader, table, objects);
     for (uint32_t left = allot_store_receive_count(stream, UINT16_MAX);
@@ -232,25 +232,26 @@ ALLOT_STEP void store_load_class(store_loader *loader)
 }
 
 /// Gives a loaded reference its slot. Returns false if the snapshot lacks the object.
-ALLOT_STEP bool store_settle_reference(uint8_t *value)
+ALLOT_APART bool store_settle_reference(uint8_t *value)
 {
-    allot_handle handle = store_handle_at(value);
-    if (handle.table == NULL || handle.slot == STORE_NONE) {
+    const allot_table *const table = pointer_to(store_table_at(value));
+    size_t slot = store_slot_at(value);
+    if (table == NULL || slot == STORE_NONE) {
         return true;
     }
-    for (uint32_t step = ALLOT_STORE_MAX_OBJECTS; step != 0; step >>= 1) {
-        const uint32_t slot = handle.slot + step;
-        if (slot < handle.table->now.fresh &&
-            store_serial_of(store_record_at(handle.table, slot)) <= handle.serial) {
-            handle.slot = slot;
+    for (size_t step = ALLOT_STORE_MAX_OBJECTS; step != 0; step >>= 1) {
+        if (slot + step < table->now.fresh &&
+            store_serial_of(store_record_at(table, (uint32_t)(slot + step))) <=
+                store_serial_at(value)) {
+            slot += step;
         }
     }
-    ALLOT_MEMCPY(value, &handle, sizeof handle);
-    return store_resolve(handle.table, &handle) != NULL;
+    ALLOT_MEMCPY(value + offsetof(allot_handle, slot), &slot, sizeof slot);
+    return store_resolve(table, value) != NULL;
 }
 
 /// Copies `text` and its NUL, and returns where that went.
-ALLOT_APART char *store_append_name(char *name, const char *text)
+ALLOT_STEP char *store_append_name(char *name, const char *text)
 {
     for (*name = *text; *text != '\0'; *name = *text) {
         name++;
@@ -267,11 +268,12 @@ ALLOT_STEP void store_settle_object(store_loader *loader, allot_table *table, ui
          field++) {
         for (size_t i = 0; field->kind == ALLOT_FIELD_REFERENCE && i < field->count; i++) {
             if (!store_settle_reference(data + field->offset + i * field->bytes)) {
-                store_fail(&loader->stream, ALLOT_STORE_DAMAGED);
+                allot_store_refuse_as_damaged(&loader->stream);
             }
         }
     }
-    const allot_index *const clash = allot_store_clash(table, data);
+    store_vacancy unwanted;
+    const allot_index *const clash = store_clash(table, data, &unwanted);
     if (clash == NULL) {
         allot_store_index(table, slot, STORE_ALL_INDEXES);
         return;
@@ -279,7 +281,7 @@ ALLOT_STEP void store_settle_object(store_loader *loader, allot_table *table, ui
     char *const end = store_append_name(loader->name, type->name);
     *end = '.';
     (void)store_append_name(end + 1, type->fields[clash->fields[0]].name);
-    store_fail(&loader->stream, ALLOT_STORE_DUPLICATE);
+    allot_store_refuse(&loader->stream, ALLOT_STORE_DUPLICATE);
 }
 
 ALLOT_APART void store_empty_tables(allot_store *store)
@@ -291,7 +293,7 @@ ALLOT_APART void store_empty_tables(allot_store *store)
     store->version++;
 }
 
-ALLOT_STEP void store_load_all(store_loader *loader)
+ALLOT_APART void store_load_all(store_loader *loader)
 {
     store_stream *const stream = &loader->stream;
     allot_store *const store = loader->store;
@@ -299,19 +301,20 @@ ALLOT_STEP void store_load_all(store_loader *loader)
     const uint64_t saved_serial = allot_store_receive_number(stream);
     loader->first_serial = saved_serial > store->next_serial ? saved_serial : store->next_serial;
     if (saved_serial >> 62 != 0) {
-        store_fail(stream, ALLOT_STORE_DAMAGED);
+        allot_store_refuse_as_damaged(stream);
     }
     for (uint32_t left = allot_store_receive_count(stream, UINT16_MAX);
          left != 0 && store_flows(stream); left--) {
         store_load_class(loader);
     }
     if (!stream->has_ended) {
-        store_fail(stream, ALLOT_STORE_DAMAGED);
+        allot_store_refuse_as_damaged(stream);
     }
     allot_store_receive_rest(stream);
     for (uint32_t i = 0; i < store->schema->class_count; i++) {
         for (uint32_t slot = 0; slot < store->tables[i].now.fresh && store_flows(stream); slot++) {
             store_settle_object(loader, &store->tables[i], slot);
+            (void)store_is_on_time(stream);
         }
     }
 }
@@ -323,7 +326,7 @@ ALLOT_FUNCTION allot_store_status allot_store_load(allot_txn *txn, allot_snapsho
     info = info == NULL ? &unwanted : info;
     info->sequence = 0;
     info->name[0] = '\0';
-    const allot_store_status status = store_admit(txn, NULL, ALLOT_TXN_WRITE);
+    const allot_store_status status = store_admit_any(txn, ALLOT_TXN_WRITE);
     if (status != ALLOT_STORE_OK) {
         return status;
     }

@@ -1,14 +1,10 @@
-/// Sizes as the header's macros give them, but stopping at SIZE_MAX.
+/// The memory that a store is given.
 #ifndef ALLOT_STORE_MEMORY_H
 #define ALLOT_STORE_MEMORY_H
 
 #include "store/layout.h"
 
 #define STORE_ALIGNMENT 8U
-
-/// SIZE_MAX if the store would be too large.
-ALLOT_FUNCTION size_t allot_store_bytes(const allot_schema *schema, const uint32_t *counts,
-                                        uint32_t changes);
 
 /// Of the records and nodes of an extent that adds `count` objects. SIZE_MAX if too large.
 ALLOT_FUNCTION size_t allot_store_added_bytes(const allot_table *table, uint32_t count);
@@ -19,17 +15,8 @@ ALLOT_FUNCTION store_extent *allot_store_open_end(allot_table *table, uint32_t c
 ALLOT_FUNCTION void allot_store_extend(allot_table *table, store_extent *last, store_extent *extent,
                                        uint32_t count);
 
-/// `total` plus `count` times `bytes`.
-ALLOT_STEP size_t store_add_up(size_t total, size_t count, size_t bytes)
-{
-    const size_t product = saturating_product(count, bytes);
-    return product > ALLOT_STORE_MAX_BYTES || total > ALLOT_STORE_MAX_BYTES - product
-               ? SIZE_MAX
-               : total + product;
-}
-
 /// Aligns `memory` for any part of a store, and lessens `*bytes` to match: to 0 if none is usable.
-ALLOT_STEP void *store_align(void *memory, size_t *bytes)
+ALLOT_INLINE void *store_align(void *memory, size_t *bytes)
 {
     const size_t padding = padding_to((uintptr_t)memory, STORE_ALIGNMENT);
     const size_t usable = memory == NULL || *bytes < padding ? 0U : *bytes - padding;

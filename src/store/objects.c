@@ -4,7 +4,15 @@
 /// Whether a rollback needs the record as it stands.
 ALLOT_INLINE bool store_is_original(const allot_store *store, const store_record *record)
 {
-    return (record->link & STORE_SAVED) == 0 && store_serial_of(record) < store->first_new_serial;
+    return !store_is_saved(record) && store_serial_of(record) < store->first_new_serial;
+}
+
+ALLOT_INLINE allot_store_status store_vet(const allot_store *store, const allot_table *table,
+                                          const store_patch *patch, const uint8_t *former)
+{
+    return ALLOT_FOR_SIZE || table->has_limits != 0
+               ? allot_store_vet(store, table->type, patch, former)
+               : ALLOT_STORE_OK;
 }
 
 /// Returns false if the undo space is full.
@@ -19,33 +27,35 @@ ALLOT_STEP bool store_save_image(allot_store *store, const allot_table *table, u
     image->slot = slot;
     image->record = *record;
     store_copy(store_data_of(&image->record), store_data_of(record), table->type->data_bytes);
-    if ((record->link & STORE_SAVED) == 0) {
+    if (!store_is_saved(record)) {
         record->link = STORE_SAVED;
     }
     return true;
 }
 
-/// For a class that is not full. STORE_NONE if only dead slots are left, and no undo space.
-ALLOT_STEP uint32_t store_take_slot(allot_store *store, allot_table *table)
+/// For a class that is not full. NULL if only dead slots are left, and no undo space.
+ALLOT_STEP store_record *store_take_slot(allot_store *store, allot_table *table, uint32_t *slot)
 {
-    uint32_t slot = table->spare;
-    if (slot != STORE_NONE) {
-        table->spare = store_record_at(table, slot)->serial.low;
+    store_record *record = NULL;
+    if (table->spare != STORE_NONE) {
+        record = store_record_at(table, *slot = table->spare);
+        table->spare = record->serial.low;
     } else if (table->now.free != STORE_NONE) {
-        slot = table->now.free;
-        table->now.free = store_record_at(table, slot)->link;
+        record = store_record_at(table, *slot = table->now.free);
+        table->now.free = record->link;
     } else if (table->now.fresh < table->capacity) {
-        slot = table->now.fresh++;
-        store_record_at(table, slot)->link = 0;
+        record = store_record_at(table, *slot = table->now.fresh++);
+        record->link = 0;
     } else {
-        store_record *const record = store_record_at(table, table->dead);
+        record = store_record_at(table, table->dead);
         const uint32_t next = record->link;
-        if (store_save_image(store, table, table->dead, record)) {
-            slot = table->dead;
-            table->dead = next;
+        *slot = table->dead;
+        if (!store_save_image(store, table, *slot, record)) {
+            return NULL;
         }
+        table->dead = next;
     }
-    return slot;
+    return record;
 }
 
 ALLOT_FUNCTION allot_store_status allot_store_insert(allot_txn *txn, const allot_class *type,
@@ -58,26 +68,32 @@ ALLOT_FUNCTION allot_store_status allot_store_insert(allot_txn *txn, const allot
     allot_store *const store = txn->store;
     allot_table *const table = store_table_of(txn, type);
     const store_patch whole = {data == NULL ? type->defaults : data, 0, type->data_bytes};
-    status = table->has_limits != 0 ? allot_store_vet(store, type, &whole, NULL) : ALLOT_STORE_OK;
+    status = store_vet(store, table, &whole, NULL);
     if (status != ALLOT_STORE_OK) {
         return status;
     }
-    if (allot_store_clash(table, whole.value) != NULL) {
+    store_vacancy vacancy = {0};
+    if (store_clash(table, whole.value, &vacancy) != NULL) {
         return ALLOT_STORE_DUPLICATE;
     }
     if (table->now.count == table->capacity) {
         return ALLOT_STORE_FULL;
     }
-    const uint32_t slot = store_take_slot(store, table);
-    if (slot == STORE_NONE) {
+    uint32_t slot = 0;
+    store_record *const record = store_take_slot(store, table, &slot);
+    if (record == NULL) {
         return ALLOT_STORE_TXN_FULL;
     }
-    store_record *const record = store_record_at(table, slot);
     record->serial = widen(store->next_serial++);
     store_copy(store_data_of(record), whole.value, whole.bytes);
     table->now.count++;
     store->version++;
-    allot_store_index(table, slot, STORE_ALL_INDEXES);
+    uint32_t indexes = STORE_ALL_INDEXES;
+    if (!ALLOT_FOR_SIZE && vacancy.link != NULL) {
+        store_hash_insert(&table->roots[vacancy.index], vacancy.link, slot, record);
+        indexes ^= 1U << vacancy.index;
+    }
+    allot_store_index(table, slot, indexes);
     store_name_object(table, slot, record, created);
     return ALLOT_STORE_OK;
 }
@@ -116,14 +132,14 @@ ALLOT_FUNCTION allot_store_status allot_store_delete(allot_txn *txn, const allot
     store_record *record = NULL;
     const allot_store_status status = store_reach(txn, type, ALLOT_TXN_WRITE, object, &record);
     if (status == ALLOT_STORE_OK) {
-        store_remove(txn->store, store_table_of(txn, type), object->slot, record);
+        store_remove(txn->store, store_table_of(txn, type), (uint32_t)object->slot, record);
     }
     return status;
 }
 
 ALLOT_FUNCTION allot_store_status allot_store_delete_all(allot_txn *txn)
 {
-    const allot_store_status status = store_admit(txn, NULL, ALLOT_TXN_WRITE);
+    const allot_store_status status = store_admit_any(txn, ALLOT_TXN_WRITE);
     for (uint32_t i = 0; status == ALLOT_STORE_OK && i < txn->store->schema->class_count; i++) {
         allot_table *const table = &txn->store->tables[i];
         for (uint32_t slot = 0; slot < table->now.fresh; slot++) {
@@ -157,17 +173,17 @@ ALLOT_STEP bool store_plan_moves(allot_table *table, const uint8_t *data, const 
                                  uint32_t *moved)
 {
     for (uint32_t i = 0; i < table->type->index_count; i++) {
+        const allot_index *const index = &table->type->indexes[i];
+        if (!ALLOT_FOR_SIZE && index->field_count == 1 && !store_patches(patch, index->offset)) {
+            continue;
+        }
         store_probe probe;
         store_aim(&probe, table, i);
-        if (!ALLOT_FOR_SIZE && probe.index->field_count == 1 &&
-            !store_patches(patch, store_key_field(&probe, 0))) {
-            continue;
-        }
         store_take_key(&probe, data, patch);
-        if (store_has_key(&probe, data)) {
+        if (store_compare(&probe, data) == 0) {
             continue;
         }
-        if (probe.index->is_unique && store_look_up(&probe) != STORE_NONE) {
+        if (index->is_unique && allot_store_look_up(&probe) != STORE_NONE) {
             return false;
         }
         *moved |= 1U << i;
@@ -191,7 +207,7 @@ ALLOT_FUNCTION allot_store_status allot_store_write(allot_txn *txn, const allot_
     allot_table *const table = store_table_of(txn, type);
     uint8_t *const data = store_data_of(record);
     const store_patch patch = {value, offset, bytes};
-    status = table->has_limits != 0 ? allot_store_vet(store, type, &patch, data) : ALLOT_STORE_OK;
+    status = store_vet(store, table, &patch, data);
     if (status != ALLOT_STORE_OK) {
         return status;
     }
@@ -202,15 +218,15 @@ ALLOT_FUNCTION allot_store_status allot_store_write(allot_txn *txn, const allot_
     // Cursors learn from the images which records have moved, and from where.
     const bool needs_image =
         store_is_original(store, record) || ((moved & table->trees) != 0 && store->tickets != 0);
-    if (needs_image && !store_save_image(store, table, object->slot, record)) {
+    if (needs_image && !store_save_image(store, table, (uint32_t)object->slot, record)) {
         return ALLOT_STORE_TXN_FULL;
     }
-    if (moved != 0) {
-        allot_store_unindex(table, object->slot, moved);
+    if (ALLOT_FOR_SIZE || moved != 0) {
+        allot_store_unindex(table, (uint32_t)object->slot, moved);
     }
     store_copy(data + offset, value, bytes);
-    if (moved != 0) {
-        allot_store_index(table, object->slot, moved);
+    if (ALLOT_FOR_SIZE || moved != 0) {
+        allot_store_index(table, (uint32_t)object->slot, moved);
         store->version++;
     }
     return ALLOT_STORE_OK;

@@ -4,12 +4,11 @@
 #include "store/memory.h"
 #include "store/txn.h"
 
-ALLOT_FUNCTION allot_store *allot_store_create(const allot_schema *schema, allot_allocator parent,
-                                               const uint32_t *counts, uint32_t changes)
+ALLOT_FUNCTION allot_store *allot_store_create(const allot_store_plan *plan, allot_allocator parent)
 {
-    const size_t bytes = allot_store_bytes(schema, counts, changes);
+    const size_t bytes = plan->bytes > ALLOT_STORE_MAX_BYTES ? SIZE_MAX : (size_t)plan->bytes;
     void *const block = allot_realloc_at(parent, NULL, 0, STORE_ALIGNMENT, bytes, GUARD_CALLER);
-    allot_store *const store = allot_store_init(schema, block, bytes, counts, changes);
+    allot_store *const store = allot_store_init(plan, block, bytes);
     if (store != NULL) {
         store->borrowed = block;
     }

@@ -1,11 +1,22 @@
 #include "store/receive.h"
 #include "store/txn.h"
 
+ALLOT_COLD void allot_store_refuse(store_stream *stream, allot_store_status status)
+{
+    if (store_flows(stream)) {
+        stream->status = status;
+    }
+}
+
+ALLOT_COLD void allot_store_refuse_as_damaged(store_stream *stream)
+{
+    allot_store_refuse(stream, ALLOT_STORE_DAMAGED);
+}
+
 ALLOT_APART void store_receive_block(store_stream *stream)
 {
     stream->at = 0;
-    if (stream->txn != NULL && store_is_late(stream->txn)) {
-        stream->status = ALLOT_STORE_LATE;
+    if (!store_is_on_time(stream)) {
         return;
     }
     if (stream->has_ended || !stream->read(stream->context, stream->block)) {
@@ -43,7 +54,7 @@ ALLOT_FUNCTION uint64_t allot_store_receive_number(store_stream *stream)
     uint64_t number = 0;
     for (uint32_t digit = 0x80; digit >= 0x80;) {
         if (number >> 57 != 0) {
-            store_fail(stream, ALLOT_STORE_DAMAGED);
+            allot_store_refuse_as_damaged(stream);
         }
         digit = allot_store_receive_byte(stream);
         number = number << 7 | (digit & 0x7FU);
@@ -55,7 +66,7 @@ ALLOT_FUNCTION uint32_t allot_store_receive_count(store_stream *stream, uint32_t
 {
     const uint64_t number = allot_store_receive_number(stream);
     if (number > most) {
-        store_fail(stream, ALLOT_STORE_DAMAGED);
+        allot_store_refuse_as_damaged(stream);
         return 0;
     }
     return (uint32_t)number;
@@ -67,7 +78,7 @@ ALLOT_FUNCTION uint32_t allot_store_receive_name(store_stream *stream, char *nam
     for (uint32_t i = 0; i < length; i++) {
         const uint32_t byte = allot_store_receive_byte(stream);
         if (byte - '!' > '~' - '!') {
-            store_fail(stream, ALLOT_STORE_DAMAGED);
+            allot_store_refuse_as_damaged(stream);
         }
         name[i] = (char)byte;
     }
@@ -80,11 +91,11 @@ ALLOT_FUNCTION uint64_t allot_store_receive_header(store_stream *stream)
     stream->at = STORE_PAYLOAD_BYTES;
     if (allot_store_receive_word(stream) != STORE_SIGNATURE_LOW ||
         allot_store_receive_word(stream) != STORE_SIGNATURE_HIGH) {
-        store_fail(stream, ALLOT_STORE_DAMAGED);
+        allot_store_refuse_as_damaged(stream);
     }
     const uint32_t format = allot_store_receive_count(stream, UINT32_MAX);
     if (format != STORE_FORMAT) {
-        store_fail(stream, format == 0 ? ALLOT_STORE_DAMAGED : ALLOT_STORE_NEWER_FORMAT);
+        allot_store_refuse(stream, format == 0 ? ALLOT_STORE_DAMAGED : ALLOT_STORE_NEWER_FORMAT);
     }
     return allot_store_receive_number(stream);
 }

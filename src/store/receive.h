@@ -5,6 +5,10 @@
 
 #include "store/snapshot.h"
 
+/// Does nothing after an earlier failure.
+ALLOT_FUNCTION void allot_store_refuse(store_stream *stream, allot_store_status status);
+ALLOT_FUNCTION void allot_store_refuse_as_damaged(store_stream *stream);
+
 ALLOT_FUNCTION uint32_t allot_store_receive_byte(store_stream *stream);
 ALLOT_FUNCTION uint32_t allot_store_receive_word(store_stream *stream);
 ALLOT_FUNCTION uint64_t allot_store_receive_number(store_stream *stream);

@@ -9,10 +9,8 @@ ALLOT_APART void store_send_block(store_stream *stream, bool is_last)
         stream->block[STORE_PAYLOAD_BYTES + i] = (uint8_t)(seal >> 8U * i);
     }
     stream->at = 0;
-    if (store_flows(stream) && store_is_late(stream->txn)) {
-        stream->status = ALLOT_STORE_LATE;
-    }
-    if (store_flows(stream) && !stream->write(stream->context, stream->block)) {
+    if (store_flows(stream) && store_is_on_time(stream) &&
+        !stream->write(stream->context, stream->block)) {
         stream->status = ALLOT_STORE_WRITE_FAILED;
     }
 }
@@ -62,17 +60,16 @@ ALLOT_APART void store_send_name(store_stream *stream, const char *name)
     store_send_content(stream, (const uint8_t *)name, length);
 }
 
-ALLOT_STEP void store_send_reference(store_stream *stream, const allot_field *field,
-                                     const uint8_t *value)
+ALLOT_APART void store_send_reference(store_stream *stream, const allot_field *field,
+                                      const uint8_t *value)
 {
-    const allot_handle handle = store_handle_at(value);
-    if (handle.table == NULL) {
+    if (store_table_at(value) == 0) {
         store_send_byte(stream, STORE_REFERS_TO_NOTHING);
         return;
     }
-    const bool is_live = store_resolve(&stream->txn->store->tables[field->limit], &handle) != NULL;
+    const bool is_live = store_resolve(&stream->txn->store->tables[field->limit], value) != NULL;
     store_send_byte(stream, is_live ? STORE_REFERS_TO_OBJECT : STORE_REFERS_TO_DELETED);
-    store_send_number(stream, is_live ? handle.slot : handle.serial);
+    store_send_number(stream, is_live ? store_slot_at(value) : store_serial_at(value));
 }
 
 ALLOT_STEP void store_send_value(store_stream *stream, const allot_field *field,
@@ -146,7 +143,7 @@ ALLOT_STEP void store_send_class(store_stream *stream, const allot_table *table)
 ALLOT_FUNCTION allot_store_status allot_store_save(allot_txn *txn, uint64_t sequence,
                                                    allot_snapshot_writer *write, void *context)
 {
-    const allot_store_status status = store_admit(txn, NULL, ALLOT_TXN_READ);
+    const allot_store_status status = store_admit_any(txn, ALLOT_TXN_READ);
     if (status != ALLOT_STORE_OK) {
         return status;
     }

@@ -2,6 +2,7 @@
 #ifndef ALLOT_STORE_SNAPSHOT_H
 #define ALLOT_STORE_SNAPSHOT_H
 
+#include "store/txn.h"
 #include "store/value.h"
 
 #define STORE_SIGNATURE_LOW STAMP_MAGIC('A', 'l', 'l', 'o')
@@ -39,22 +40,27 @@ ALLOT_STEP void store_sum_block(store_stream *stream)
     uint32_t crc = ~stream->crc;
     for (uint32_t i = 0; i < STORE_PAYLOAD_BYTES; i++) {
         crc ^= stream->block[i];
-        crc = crc >> 4 ^ nibbles[crc & 15U];
-        crc = crc >> 4 ^ nibbles[crc & 15U];
+        for (uint32_t bit = 0; bit < 8; bit += ALLOT_FOR_SIZE ? 1U : 4U) {
+            crc = ALLOT_FOR_SIZE ? crc >> 1 ^ (nibbles[8] & (0U - (crc & 1U)))
+                                 : crc >> 4 ^ nibbles[crc & 15U];
+        }
     }
     stream->crc = ~crc;
-}
-
-ALLOT_STEP void store_fail(store_stream *stream, allot_store_status status)
-{
-    if (stream->status == ALLOT_STORE_OK) {
-        stream->status = status;
-    }
 }
 
 ALLOT_INLINE bool store_flows(const store_stream *stream)
 {
     return stream->status == ALLOT_STORE_OK;
+}
+
+/// Fails the stream if its transaction is late.
+ALLOT_STEP bool store_is_on_time(store_stream *stream)
+{
+    if (stream->txn != NULL && store_is_late(stream->txn)) {
+        stream->status = ALLOT_STORE_LATE;
+        return false;
+    }
+    return true;
 }
 
 /// The stream's result, once a transaction that it found late has been ended.

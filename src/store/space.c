@@ -15,6 +15,15 @@ ALLOT_FUNCTION allot_store_status allot_store_measure(allot_txn *txn, const allo
     return status;
 }
 
+/// `total` plus `count` times `bytes`, or SIZE_MAX if no buffer may be so large.
+ALLOT_STEP size_t store_add_up(size_t total, size_t count, size_t bytes)
+{
+    const size_t product = saturating_product(count, bytes);
+    return product > ALLOT_STORE_MAX_BYTES || total > ALLOT_STORE_MAX_BYTES - product
+               ? SIZE_MAX
+               : total + product;
+}
+
 ALLOT_STEP uint32_t store_added_nodes(const allot_table *table, uint32_t count)
 {
     return count_ones(table->trees) * ALLOT_STORE_ADDED_NODES(count);
@@ -76,7 +85,7 @@ ALLOT_FUNCTION allot_store_status allot_store_add_memory(allot_txn *txn, const a
 
 ALLOT_FUNCTION allot_store_status allot_store_move_undo(allot_txn *txn, void *memory, size_t bytes)
 {
-    const allot_store_status status = store_admit(txn, NULL, ALLOT_TXN_WRITE);
+    const allot_store_status status = store_admit_any(txn, ALLOT_TXN_WRITE);
     if (status != ALLOT_STORE_OK) {
         return status;
     }

@@ -35,32 +35,31 @@ ALLOT_STEP bool store_tie_precedes(const store_probe *probe, const store_entry *
     const int order =
         probe->index->key_words == 1
             ? 0
-            : allot_store_compare(probe, store_data_of(store_record_at(probe->table, slot)));
+            : store_compare(probe, store_data_of(store_record_at(probe->table, slot)));
     return order == 0 ? slot < probe->tie : order < 0;
 }
 
-ALLOT_INLINE uint32_t store_halve(const store_entry *entries, uint32_t prefix, uint32_t place,
-                                  uint32_t step)
+ALLOT_INLINE size_t store_reaches(const store_entry *entry, uint32_t prefix)
 {
-    return place + (step & (0U - (uint32_t)(entries[place + step - 1U].prefix <= prefix)));
+    return entry->prefix <= prefix ? 1U : 0U;
 }
 
-ALLOT_STEP uint32_t store_rank(const store_probe *probe, uint32_t prefix, const store_node *node,
-                               uint32_t level)
+/// Moves `place` on by up to three steps. The comparisons neither branch nor wait for each other.
+ALLOT_INLINE size_t store_quarter(const store_entry *entries, uint32_t prefix, size_t place,
+                                  size_t step)
 {
-    const store_entry *const entries = node->entries;
-    uint32_t high = node->count;
-    if (!ALLOT_FOR_SIZE && high != 0 && entries[high - 1U].prefix > prefix) {
-        high = store_halve(entries, prefix, 0, 16);
-        high = store_halve(entries, prefix, high, 8);
-        high = store_halve(entries, prefix, high, 4);
-        high = store_halve(entries, prefix, high, 2);
-        high = store_halve(entries, prefix, high, 1);
-    }
-    if (!ALLOT_FOR_SIZE && (high == 0 || entries[high - 1U].prefix != prefix)) {
-        return high;
-    }
-    uint32_t low = 0;
+    const store_entry *const first = &entries[place] + (step - 1U);
+    return place + step * (store_reaches(first, prefix) + store_reaches(first + step, prefix) +
+                           store_reaches(first + step + step, prefix));
+}
+
+/// How many of the first `high` entries lie before the probe.
+STORE_DETOUR uint32_t store_bisect(const store_probe *probe, uint32_t prefix,
+                                   const store_entry *entries, uint32_t high, uint32_t level)
+{
+    // Most prefixes have no twin.
+    uint32_t low =
+        !ALLOT_FOR_SIZE && (high == 1 || entries[high - 2U].prefix != prefix) ? high - 1U : 0U;
     for (uint32_t middle = high - 1U; low < high; middle = (low + high) / 2U) {
         if (entries[middle].prefix == prefix ? store_tie_precedes(probe, &entries[middle], level)
                                              : entries[middle].prefix < prefix) {
@@ -72,30 +71,67 @@ ALLOT_STEP uint32_t store_rank(const store_probe *probe, uint32_t prefix, const 
     return low;
 }
 
-ALLOT_FUNCTION uint32_t allot_store_rank(const store_probe *probe, uint32_t prefix,
-                                         const store_node *node, uint32_t level)
+ALLOT_STEP uint32_t store_rank(const store_probe *probe, uint32_t prefix, const store_node *node,
+                               uint32_t level)
 {
-    return store_rank(probe, prefix, node, level);
+    const store_entry *const entries = node->entries;
+    size_t high = node->count;
+    if (ALLOT_FOR_SIZE) {
+        return store_bisect(probe, prefix, entries, (uint32_t)high, level);
+    }
+    if (high != 0 && entries[high - 1U].prefix > prefix) {
+        high = store_quarter(entries, prefix, 0, 8);
+        high = store_quarter(entries, prefix, high, 2);
+        high += store_reaches(&entries[high], prefix);
+    }
+    if (high == 0 || entries[high - 1U].prefix != prefix) {
+        return (uint32_t)high;
+    }
+    if (level == 0 && probe->index->key_words == 1 &&
+        (high == 1 || entries[high - 2U].prefix != prefix)) {
+        return (uint32_t)high - (entries[high - 1U].target < probe->tie ? 0U : 1U);
+    }
+    return store_bisect(probe, prefix, entries, (uint32_t)high, level);
+}
+
+ALLOT_FUNCTION uint32_t allot_store_rank(const store_probe *probe, uint32_t prefix,
+                                         const store_node *leaf)
+{
+    return store_rank(probe, prefix, leaf, 0);
+}
+
+ALLOT_INLINE uint32_t store_approach(const store_probe *probe, store_path *path)
+{
+    const allot_table *const table = probe->table;
+    const uint32_t prefix = store_prefix(probe);
+    uint32_t number = probe->root->tree.node;
+    store_node *node = store_node_at(table, number);
+    for (size_t level = probe->root->tree.height; level != 0; level--) {
+        const uint32_t rank = store_rank(probe, prefix, node, (uint32_t)level);
+        const uint32_t place = rank - (rank != 0 ? 1U : 0U);
+        path->nodes[level] = node;
+        path->places[level] = place;
+        number = node->entries[place].target;
+        node = store_node_at(table, number);
+        if (store_is_large(table)) {
+            store_prefetch_node(node);
+        }
+    }
+    path->prefix = prefix;
+    path->nodes[0] = node;
+    return number;
+}
+
+ALLOT_FUNCTION void allot_store_approach(const store_probe *probe, store_path *path)
+{
+    (void)store_approach(probe, path);
 }
 
 ALLOT_FUNCTION uint32_t allot_store_descend(const store_probe *probe, store_path *path)
 {
-    const uint32_t prefix = store_prefix(probe);
-    uint32_t number = probe->root->tree.node;
-    for (uint32_t level = probe->root->tree.height;; level--) {
-        store_node *const node = store_node_at(probe->table, number);
-        if (level <= 1 && store_is_large(probe->table)) {
-            store_prefetch_node(node);
-        }
-        const uint32_t rank = store_rank(probe, prefix, node, level);
-        path->nodes[level] = node;
-        if (level == 0) {
-            path->places[0] = rank;
-            return number;
-        }
-        path->places[level] = rank - (rank != 0 ? 1U : 0U);
-        number = node->entries[path->places[level]].target;
-    }
+    const uint32_t number = store_approach(probe, path);
+    path->places[0] = store_rank(probe, path->prefix, path->nodes[0], 0);
+    return number;
 }
 
 ALLOT_FUNCTION uint32_t allot_store_tree_find(store_probe *probe)
@@ -113,8 +149,8 @@ ALLOT_FUNCTION uint32_t allot_store_tree_find(store_probe *probe)
         place = 0;
     }
     const uint32_t slot = leaf->entries[place].target;
-    return leaf->entries[place].prefix == store_prefix(probe) &&
-                   store_has_key(probe, store_data_of(store_record_at(probe->table, slot)))
+    return leaf->entries[place].prefix == path.prefix &&
+                   store_compare(probe, store_data_of(store_record_at(probe->table, slot))) == 0
                ? slot
                : STORE_NONE;
 }
@@ -205,11 +241,27 @@ ALLOT_STEP void store_split(const store_probe *probe, store_path *path, uint32_t
     }
 }
 
+/// For an insert at the end of a full leaf. Splits alone would leave rising keys in half-full ones.
+ALLOT_STEP void store_pack_behind(const allot_table *table, store_path *path)
+{
+    store_node *const leaf = path->nodes[0];
+    store_entry *const entry = &path->nodes[1]->entries[path->places[1]];
+    store_node *const left = path->places[1] == 0 ? leaf : store_node_at(table, entry[-1].target);
+    if (left->count == STORE_HALF) {
+        store_move_entries(left, STORE_HALF, leaf, 0, STORE_HALF);
+        entry->prefix = store_note_least(table, leaf, 0);
+        path->places[0] = STORE_HALF;
+    }
+}
+
 ALLOT_FUNCTION void allot_store_tree_insert(store_probe *probe, uint32_t slot)
 {
     store_path path;
     probe->tie = slot;
     (void)allot_store_descend(probe, &path);
+    if (!ALLOT_FOR_SIZE && path.places[0] == STORE_FANOUT && probe->root->tree.height != 0) {
+        store_pack_behind(probe->table, &path);
+    }
     uint32_t full = 0;
     while (full <= probe->root->tree.height && path.nodes[full]->count == STORE_FANOUT) {
         full++;
@@ -217,7 +269,7 @@ ALLOT_FUNCTION void allot_store_tree_insert(store_probe *probe, uint32_t slot)
     while (full != 0) {
         store_split(probe, &path, --full);
     }
-    const store_entry entry = {store_prefix(probe), slot};
+    const store_entry entry = {path.prefix, slot};
     store_put_entries(path.nodes[0], path.places[0], &entry, 1);
     // Only the tree's first leaf gains a first entry, and no split moves the path to that.
     if (path.places[0] == 0) {
@@ -225,7 +277,7 @@ ALLOT_FUNCTION void allot_store_tree_insert(store_probe *probe, uint32_t slot)
     }
 }
 
-/// Evens out or joins the node at `level` and a neighbour.
+/// Fills the node at `level` from a neighbour, or joins the two.
 ALLOT_STEP void store_refill(allot_table *table, const store_path *path, uint32_t level)
 {
     store_node *const parent = path->nodes[level + 1U];
@@ -242,11 +294,11 @@ ALLOT_STEP void store_refill(allot_table *table, const store_path *path, uint32_
         store_cut_entries(parent, place, 1);
         return;
     }
-    const uint32_t half = total / 2U;
-    if (left->count < half) {
-        store_move_entries(left, left->count, right, 0, half - left->count);
+    // The next deletes are likely to be where this one was, so that node gets all it can.
+    if (left->count < STORE_HALF) {
+        store_move_entries(left, left->count, right, 0, right->count - STORE_HALF);
     } else {
-        store_move_entries(right, 0, left, half, left->count - half);
+        store_move_entries(right, 0, left, STORE_HALF, left->count - STORE_HALF);
     }
     parent->entries[place].prefix = store_note_least(table, right, level);
 }

@@ -10,16 +10,20 @@ typedef struct store_path {
     store_node *nodes[STORE_MAX_HEIGHT];
     /// The entry followed. In the leaf, how many lie before the probe.
     uint32_t places[STORE_MAX_HEIGHT];
+    uint32_t prefix; ///< The probe's.
 } store_path;
 
 ALLOT_FUNCTION uint32_t allot_store_new_node(allot_table *table);
 
-/// How many of the entries of `node`, which is at `level`, lie before the probe.
+/// How many of the entries of `leaf` lie before the probe.
 ALLOT_FUNCTION uint32_t allot_store_rank(const store_probe *probe, uint32_t prefix,
-                                         const store_node *node, uint32_t level);
+                                         const store_node *leaf);
 
 /// Returns the leaf's number.
 ALLOT_FUNCTION uint32_t allot_store_descend(const store_probe *probe, store_path *path);
+
+/// The same, but does not read the leaf, or set the place in it.
+ALLOT_FUNCTION void allot_store_approach(const store_probe *probe, store_path *path);
 
 /// The first slot with the probe's key, or STORE_NONE.
 ALLOT_FUNCTION uint32_t allot_store_tree_find(store_probe *probe);

@@ -7,16 +7,14 @@ ALLOT_FUNCTION allot_store_status allot_txn_begin(allot_txn *txn, allot_store *s
     if (txn == NULL) {
         return ALLOT_STORE_NO_TXN;
     }
-    txn->self = NULL;
-    txn->quick = NULL;
-    txn->store = store;
-    txn->deadline = deadline == NULL ? (allot_deadline){0} : *deadline;
-    txn->writes = mode == ALLOT_TXN_WRITE;
-    txn->was_late = false;
+    *txn = (allot_txn){.store = store, .writes = mode == ALLOT_TXN_WRITE};
     if (store == NULL || (deadline != NULL && deadline->clock == NULL)) {
         return ALLOT_STORE_BAD_VALUE;
     }
-    txn->began_at = deadline == NULL ? 0U : deadline->clock();
+    if (deadline != NULL) {
+        txn->deadline = *deadline;
+        txn->began_at = deadline->clock();
+    }
     const allot_store_status status = allot_store_enter(txn);
     if (status == ALLOT_STORE_OK) {
         txn->self = txn;
@@ -45,7 +43,7 @@ ALLOT_FUNCTION void allot_txn_rollback(allot_txn *txn)
 
 ALLOT_FUNCTION allot_store_status allot_txn_commit(allot_txn *txn)
 {
-    const allot_store_status status = store_admit(txn, NULL, ALLOT_TXN_READ);
+    const allot_store_status status = store_admit_any(txn, ALLOT_TXN_READ);
     if (status != ALLOT_STORE_OK) {
         return status;
     }

@@ -2,21 +2,10 @@
 
 ALLOT_FUNCTION uint64_t allot_store_number(const allot_field *field, const uint8_t *value)
 {
-    if (field->bytes == 8) {
-        uint64_t wide = 0;
-        ALLOT_MEMCPY(&wide, value, sizeof wide);
-        return wide;
-    }
-    uint32_t bits = *value;
-    if (field->bytes == 4) {
-        bits = store_word_at(value);
-    } else if (field->bytes == 2) {
-        uint16_t half = 0;
-        ALLOT_MEMCPY(&half, value, sizeof half);
-        bits = half;
-    }
-    const uint32_t sign = field->kind == ALLOT_FIELD_SIGNED ? 1U << (8U * field->bytes - 1U) : 0U;
-    return (uint64_t)(bits ^ sign) - sign;
+    const uint64_t bits = store_bits_at(value, field->bytes);
+    const bool is_extended = field->kind == ALLOT_FIELD_SIGNED && field->bytes != 8;
+    const uint32_t sign = is_extended ? 1U << (8U * field->bytes - 1U) : 0U;
+    return (bits ^ sign) - sign;
 }
 
 ALLOT_FUNCTION uint32_t allot_store_content(const allot_field *field, const uint8_t *value,
@@ -48,14 +37,21 @@ ALLOT_FUNCTION const allot_enumerator *allot_store_enumerator(const allot_field 
     return NULL;
 }
 
+ALLOT_STEP bool store_is_same_handle(const uint8_t *value, const void *other)
+{
+    size_t same = 0;
+    while (same < sizeof(allot_handle) && value[same] == ((const uint8_t *)other)[same]) {
+        same++;
+    }
+    return same == sizeof(allot_handle);
+}
+
 ALLOT_STEP bool store_reference_is_usable(const allot_table *target, const uint8_t *value,
                                           const uint8_t *former)
 {
-    const allot_handle wanted = store_handle_at(value);
-    const allot_handle none = {0};
-    const allot_handle kept = former == NULL ? none : store_handle_at(former);
-    return allot_handle_equals(&wanted, &none) || allot_handle_equals(&wanted, &kept) ||
-           store_resolve(target, &wanted) != NULL;
+    return store_resolve(target, value) != NULL ||
+           (store_serial_at(value) | store_table_at(value) | store_slot_at(value)) == 0 ||
+           (former != NULL && store_is_same_handle(value, former));
 }
 
 ALLOT_STEP allot_store_status store_vet_value(const allot_store *store, const allot_field *field,
@@ -78,7 +74,7 @@ ALLOT_FUNCTION allot_store_status allot_store_vet(const allot_store *store, cons
 {
     for (const allot_field *field = type->fields; field < type->fields + type->field_count;
          field++) {
-        if (field->kind < ALLOT_FIELD_ENUM || !store_patches(patch, field)) {
+        if (field->kind < ALLOT_FIELD_ENUM || !store_patches(patch, field->offset)) {
             continue;
         }
         for (size_t i = 0; i < field->count; i++) {

@@ -11,7 +11,7 @@ typedef struct store_patch {
     size_t bytes;
 } store_patch;
 
-/// The bits of a number, extended by its sign if it is a signed integer.
+/// The bits of a number, extended by its sign if it is a signed integer. A reference's serial.
 ALLOT_FUNCTION uint64_t allot_store_number(const allot_field *field, const uint8_t *value);
 
 /// The length of a string or byte string, whose start is put in `*content`. More than the field's
@@ -27,9 +27,9 @@ ALLOT_FUNCTION const allot_enumerator *allot_store_enumerator(const allot_field 
 ALLOT_FUNCTION allot_store_status allot_store_vet(const allot_store *store, const allot_class *type,
                                                   const store_patch *patch, const uint8_t *former);
 
-ALLOT_INLINE bool store_patches(const store_patch *patch, const allot_field *field)
+ALLOT_INLINE bool store_patches(const store_patch *patch, size_t offset)
 {
-    return field->offset - patch->offset < patch->bytes;
+    return offset - patch->offset < patch->bytes;
 }
 
 ALLOT_INLINE bool store_has_content(uint32_t kind)
@@ -44,11 +44,51 @@ ALLOT_INLINE uint32_t store_word_at(const void *value)
     return word;
 }
 
-ALLOT_INLINE allot_handle store_handle_at(const void *value)
+/// An unsigned number of 1, 2 or 4 bytes, or else the first 8.
+ALLOT_INLINE uint64_t store_bits_at(const uint8_t *value, uint32_t bytes)
 {
-    allot_handle handle;
-    ALLOT_MEMCPY(&handle, value, sizeof handle);
-    return handle;
+    if (ALLOT_LIKELY(bytes == 4)) {
+        return store_word_at(value);
+    }
+    if (bytes >= 8) {
+        uint64_t wide = 0;
+        ALLOT_MEMCPY(&wide, value, sizeof wide);
+        return wide;
+    }
+    if (bytes == 2) {
+        uint16_t half = 0;
+        ALLOT_MEMCPY(&half, value, sizeof half);
+        return half;
+    }
+    return *value;
+}
+
+// The members of a handle that lies in an object's data.
+
+ALLOT_INLINE uint64_t store_serial_at(const uint8_t *value)
+{
+    return store_bits_at(value + offsetof(allot_handle, serial), sizeof(uint64_t));
+}
+
+ALLOT_INLINE uintptr_t store_table_at(const uint8_t *value)
+{
+    return (uintptr_t)store_bits_at(value + offsetof(allot_handle, table), sizeof(void *));
+}
+
+ALLOT_INLINE size_t store_slot_at(const uint8_t *value)
+{
+    return (size_t)store_bits_at(value + offsetof(allot_handle, slot), sizeof(size_t));
+}
+
+/// The record that the handle at `value` names in `table`, or NULL.
+ALLOT_STEP store_record *store_resolve(const allot_table *table, const void *value)
+{
+    const size_t slot = store_slot_at(value);
+    if (store_table_at(value) != (uintptr_t)table || slot >= table->now.fresh) {
+        return NULL;
+    }
+    store_record *const record = store_record_at(table, (uint32_t)slot);
+    return store_serial_of(record) == store_serial_at(value) ? record : NULL;
 }
 
 /// Most values are a few words, for which a call of memcpy would cost more than the copy.

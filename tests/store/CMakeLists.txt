@@ -9,6 +9,7 @@ function(add_store_test name)
         if(TARGET ${target})
             allot_add_schema(${target} shop.schema)
             allot_add_schema(${target} later.schema)
+            allot_add_schema(${target} numbers.schema)
             target_include_directories(${target} PRIVATE "${allot_SOURCE_DIR}"
                 "${allot_SOURCE_DIR}/src" "${example}" ../freertos/stand_in)
             target_compile_definitions(${target} PRIVATE
@@ -22,8 +23,8 @@ endfunction()
 
 file(GLOB test_sources test_*.c)
 set_source_files_properties(${test_sources} PROPERTIES COMPILE_OPTIONS -O0)
-add_store_test(store test_store.c test_cursors.c test_freertos.c test_memory.c test_objects.c
-    test_snapshots.c test_txn.c "${example}/flash.c" "${example}/slots.c"
+add_store_test(store test_store.c test_cursors.c test_freertos.c test_memory.c test_numbers.c
+    test_objects.c test_snapshots.c test_txn.c "${example}/flash.c" "${example}/slots.c"
     VARIANTS host m32 plain small)
 add_store_test(store_oracle test_oracle.c VARIANTS host small)
 add_store_test(store_threads test_threads.c VARIANTS guarded_locked)

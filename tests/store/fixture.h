@@ -36,6 +36,7 @@ void save_tape(allot_txn *txn, tape *to);
 allot_store_status load_tape(allot_txn *txn, tape *from, allot_snapshot_info *info);
 
 int run_object_tests(void);
+int run_number_tests(void);
 int run_txn_tests(void);
 int run_cursor_tests(void);
 int run_memory_tests(void);

@@ -142,6 +142,41 @@ static void a_seek_starts_at_its_key_in_either_direction(void **state)
     assert_status(Tick_next(&txn, &cursor, NULL, &data), NOT_FOUND);
 }
 
+/// Such a class's leaves and records are fetched ahead of the walk.
+static void a_range_of_a_large_class_is_whole_in_either_direction(void **state)
+{
+    (void)state;
+    enum {
+        FIRST = 8000,
+        ALL = 9001
+    };
+    static uint64_t memory[SHOP_BYTES(0, 0, FIRST, 0) / 8 + 1];
+    static uint64_t more[SHOP_TICK_BYTES(ALL - FIRST) / 8 + 1];
+    for (uint32_t stride = 1; stride <= 4001; stride += 4000) {
+        allot_store *const store = shop_open(memory, sizeof memory, 0, 0, FIRST, 0);
+        allot_txn txn;
+        assert_ok(allot_txn_begin(&txn, store, ALLOT_TXN_WRITE, NULL));
+        assert_ok(Tick_add_memory(&txn, more, sizeof more));
+        for (uint32_t i = 0; i < ALL; i++) {
+            add_tick(&txn, i * stride % ALL, 0);
+        }
+        assert_ok(allot_txn_commit(&txn));
+        assert_ok(allot_txn_begin(&txn, store, ALLOT_TXN_READ, NULL));
+        for (uint32_t low = 0; low < ALL; low += 91) {
+            const uint32_t high = low + low % 400 < ALL ? low + low % 400 : ALL - 1;
+            const bool descends = low % 2 != 0;
+            Tick_cursor cursor;
+            Tick_data data;
+            uint32_t count = 0;
+            assert_ok(Tick_range_by_time(&txn, low, high, (allot_direction)descends, &cursor));
+            for (; Tick_next(&txn, &cursor, NULL, &data) == ALLOT_STORE_OK; count++) {
+                assert_int_equal(data.time, descends ? high - count : low + count);
+            }
+            assert_int_equal(count, high - low + 1);
+        }
+    }
+}
+
 int run_cursor_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +185,7 @@ int run_cursor_tests(void)
         PROMISE(moving_any_keys_ahead_neither_skips_nor_repeats),
         PROMISE(a_walk_of_one_hash_key_survives_changes_of_that_key),
         PROMISE(a_seek_starts_at_its_key_in_either_direction),
+        PROMISE(a_range_of_a_large_class_is_whole_in_either_direction),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -222,10 +222,11 @@ static uint32_t depth_of(const store_probe *probe)
 {
     uint32_t depth = 0;
     const uint32_t *const wanted = store_hash_seek(probe);
-    const uint32_t *link = store_bucket_for(probe, store_hash(probe));
+    const uint32_t *link = store_bucket_for(probe, store_fold(probe));
     for (; link != wanted && depth < 32; depth++) {
         link = &store_children(
-            probe, store_record_at(probe->table, *link))[store_hash(probe) << depth >> 31];
+            probe->root,
+            store_record_at(probe->table, *link))[store_fold(probe) * STORE_GOLDEN << depth >> 31];
     }
     return link == wanted ? depth : UINT32_MAX;
 }
@@ -239,7 +240,7 @@ static void keys_that_share_a_bucket_make_no_long_chain(void **state)
     store_aim(&probe, &store->tables[0], 0);
     const uint32_t *const bucket = store_bucket_for(&probe, 0);
     for (uint32_t count = 0; count < 300; probe.key[0]++) {
-        if (store_bucket_for(&probe, store_hash(&probe)) == bucket) {
+        if (store_bucket_for(&probe, store_fold(&probe)) == bucket) {
             add_item(&txn, probe.key[0]);
             assert_in_range(depth_of(&probe), 0, 32);
             count++;
@@ -255,8 +256,7 @@ static void keys_with_the_very_same_hash_are_told_apart(void **state)
     allot_store *const store = begin_shop(&txn, 100, 0);
     Order_data data = Order_defaults;
     for (uint32_t high = 0; high < 100; high++) {
-        const uint32_t hash = high * STORE_GOLDEN;
-        data.number = (uint64_t)high << 32 | (hash ^ hash >> 15);
+        data.number = (uint64_t)high << 32 | (0U - store_stir(high));
         assert_ok(Order_new(&txn, &data, NULL));
         assert_status(Order_new(&txn, &data, NULL), DUPLICATE);
     }

@@ -44,7 +44,7 @@ static void assert_stocked(allot_txn *txn)
     assert_ok(Order_find_by_key(txn, item, UINT64_MAX, &Order_defaults.tag, &order));
     assert_ok(Order_read(txn, order, &data));
     assert_true(data.grade == Grade_BEST && data.is_paid && data.steps[0] == -128);
-    assert_true(data.route[1].x == INT16_MIN && data.route[1].y == -1e300);
+    assert_true(data.route[1].x == INT16_MIN && data.route[1].y == (double)-1e300);
     assert_string_equal(data.notes[0], "a\"?");
     assert_ok(Order_get_item(txn, data.earlier, &item));
     assert_true(Item_equals(item, Item_null()));
@@ -180,8 +180,9 @@ static allot_store_status migrate(allot_txn *txn, const char *const *drops,
     }
     renamed[1].name = "Item";
     renamed[2].name = "Order";
-    allot_store *const store =
-        allot_store_init(&schema, memory, sizeof memory, (const uint32_t[]){4, 4, 4}, 0);
+    const allot_store_plan plan = {LATER_BYTES(4, 4, 4, 0), &schema, (const uint32_t[]){4, 4, 4},
+                                   0};
+    allot_store *const store = allot_store_init(&plan, memory, sizeof memory);
     assert_ok(allot_txn_begin(txn, store, ALLOT_TXN_WRITE, NULL));
     return load_tape(txn, &saved, info);
 }

@@ -133,6 +133,35 @@ static void a_deadline_ends_a_slow_load(void **state)
     assert_status(Item_find_by_id(&txn, 1, NULL), NOT_FOUND);
 }
 
+static uint32_t longest_wait;
+
+static allot_store_status wait_in_vain(allot_mutexes *self, uint32_t number, uint32_t wait)
+{
+    (void)self;
+    (void)number;
+    now += wait;
+    longest_wait = wait > longest_wait ? wait : longest_wait;
+    return ALLOT_STORE_LATE;
+}
+
+static void a_wait_keeps_its_place_for_a_quarter_of_its_deadline_and_ends_on_time(void **state)
+{
+    (void)state;
+    allot_store *const store = open_shop(1, 1);
+    allot_mutexes taken = {.take = wait_in_vain, .readers = 1};
+    assert_true(allot_store_share(store, &taken));
+    for (uint32_t ticks = 0; ticks < 300; ticks++) {
+        allot_txn txn;
+        const uint32_t start = now;
+        longest_wait = 0;
+        assert_status(
+            allot_txn_begin(&txn, store, ALLOT_TXN_WRITE, &(allot_deadline){read_clock, ticks}),
+            LATE);
+        assert_int_equal(now - start, ticks + 1);
+        assert_true(longest_wait >= ticks / 4);
+    }
+}
+
 int run_txn_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -143,6 +172,7 @@ int run_txn_tests(void)
         PROMISE(a_late_transaction_is_rolled_back_even_as_the_clock_wraps),
         PROMISE(a_deadline_ends_a_readers_walk),
         PROMISE(a_deadline_ends_a_slow_load),
+        PROMISE(a_wait_keeps_its_place_for_a_quarter_of_its_deadline_and_ends_on_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

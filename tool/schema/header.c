@@ -122,13 +122,15 @@ static void emit_making(emitter *self)
          "static inline allot_store *`$S_open`(void *memory, size_t bytes, $Puint32_t changes)\n"
          "{\n"
          "    const uint32_t counts[] = {$A};\n"
-         "    return allot_store_init(&$S_schema, memory, bytes, counts, changes);\n"
+         "    const allot_store_plan plan = {$U_BYTES($A, changes), &$S_schema, counts, changes};\n"
+         "    return allot_store_init(&plan, memory, bytes);\n"
          "}\n\n"
          "/// The same in one block from an allocator. See allot_store_release.\n"
          "static inline allot_store *`$S_create`(allot_allocator parent, $Puint32_t changes)\n"
          "{\n"
          "    const uint32_t counts[] = {$A};\n"
-         "    return allot_store_create(&$S_schema, parent, counts, changes);\n"
+         "    const allot_store_plan plan = {$U_BYTES($A, changes), &$S_schema, counts, changes};\n"
+         "    return allot_store_create(&plan, parent);\n"
          "}\n\n");
 }
 

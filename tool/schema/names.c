@@ -52,7 +52,7 @@ static const char library_names[] =
 /// Parameters and variables of generated functions, which would hide a type of the same name.
 static const char own_locals[] =
     " txn object created found value data cursor direction key low high memory bytes parent changes"
-    " counts count space a b handle base keys length none name ";
+    " counts count space a b handle base keys length none name plan ";
 
 bool names_listed(const char *list, const char *word)
 {

@@ -49,6 +49,25 @@ static void emit_field(emitter *self, const schema_leaf *leaf)
     emit(self, "    {\"$F\", ALLOT_FIELD_$K, offsetof($C_data, $F), $Z, $V},\n");
 }
 
+static void emit_index(emitter *self, const schema_type *type, const schema_index *index)
+{
+    const schema_leaf *const first = &type->leaves[index->leaves[0]];
+    const allot_field_kind kind = first->member->kind;
+    const bool is_number = kind == ALLOT_FIELD_UNSIGNED || kind == ALLOT_FIELD_SIGNED ||
+                           kind == ALLOT_FIELD_BOOL || kind == ALLOT_FIELD_ENUM;
+    emitter_choose_member(self, first->member);
+    if (!is_number || index->leaf_count != 1) {
+        emitter_set(self, 'Z', "0");
+    }
+    emitter_set(self, 'I', "%s", index->name);
+    emitter_set(self, 'F', "%s", first->path);
+    const char *const hash = index->is_unique ? "TABLE" : "HASHED_TREE";
+    emitter_set(self, 'V', "%s, %u, %u, ALLOT_INDEX_%s, %s",
+                kind == ALLOT_FIELD_SIGNED ? "true" : "false", index->leaf_count, index->words,
+                index->is_hash ? hash : "ORDERED_TREE", index->is_unique ? "true" : "false");
+    emit(self, "    {$C_key_$I, offsetof($C_data, $F), $Z, $V},\n");
+}
+
 static void emit_indexes(emitter *self, const schema_type *type)
 {
     const schema_index *const end = type->indexes + type->index_count;
@@ -64,9 +83,7 @@ static void emit_indexes(emitter *self, const schema_type *type)
     self->origin = type->origin.start;
     emit(self, "static const allot_index `$C_indexes`[] = {\n");
     for (const schema_index *index = type->indexes; index < end; index++) {
-        emitter_set(self, 'V', "%s, %u, %u, %s, %s", index->name, index->leaf_count, index->words,
-                    index->is_hash ? "true" : "false", index->is_unique ? "true" : "false");
-        emit(self, "    {$C_key_$V},\n");
+        emit_index(self, type, index);
     }
     emit(self, "};\n\n");
 }
