@@ -26,7 +26,7 @@ ALLOT_INLINE guard_shell dress_for(guard_ward ward, guard_grant grant, const gua
     const guard_shell shell = new_shell(grant.start, grant.bytes, request->note != NULL);
     dress_shell(shell, (uint32_t)request->bytes, pack_site(state_of_ward(ward), request->site));
     if (request->note != NULL) {
-        guard_note *const note = note_in_shell(shell);
+        guard_note *const note = pointer_to((uintptr_t)(tag_in(shell) + 1));
         note->words[0] = request->note->words[0];
         note->words[1] = request->note->words[1];
         note->mark = GUARD_NOTE_MARK;
@@ -51,8 +51,8 @@ ALLOT_INLINE void *finish_try(guard_ward ward, guard_books *books, guard_grant g
                               guard_request *request)
 {
     if (ALLOT_UNLIKELY(grant.bytes == 0)) {
-        allot_guard_abandon_try(books, request->owner, (uint32_t)request->bytes);
         request->outcome = grant.fault != ALLOT_FAULT_NONE ? GUARD_FAULTED : GUARD_NO_ROOM;
+        allot_guard_abandon_try(books, request->owner, (uint32_t)request->bytes);
         return NULL;
     }
     sanitizer_look_away();

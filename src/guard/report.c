@@ -147,7 +147,7 @@ ALLOT_COLD void allot_guard_refuse_block(guard_ward ward, const void *pointer, a
 {
     const uintptr_t address = (uintptr_t)pointer;
     const guard_grant grant = ward.engine->find(ward.self, address - GUARD_FRONT_BYTES);
-    allot_report report = {.fault = grant.fault, .allocator = ward.self};
+    allot_report report = {.fault = (allot_fault)grant.fault, .allocator = ward.self};
     if (grant.bytes >= GUARD_ADDED_BYTES) {
         guard_site unused = 0;
         report = allot_guard_describe(ward, peek_shell_at(grant.start, grant.bytes));

@@ -20,7 +20,7 @@
 typedef struct guard_grant {
     uintptr_t start; ///< After DAMAGE, the damaged block.
     uint32_t bytes;  ///< A multiple of 4; 0 if there is no block.
-    allot_fault fault;
+    uint32_t fault;  ///< An allot_fault. GCC's analyser loses track of an enum here.
 } guard_grant;
 
 /// An allocator without its guards. Each function takes its own lock, and only `refuse` reports.
