@@ -2,7 +2,7 @@
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(EMULATOR REQUIRED IMPORTED_TARGET GLOBAL unicorn capstone libelf)
+pkg_check_modules(EMULATOR REQUIRED IMPORTED_TARGET GLOBAL unicorn libelf)
 
 include(emulator/images.cmake)
 
@@ -23,7 +23,7 @@ add_library(bench_emulator STATIC
     emulator/core.c emulator/cycles.c emulator/image.c
     emulator/measure.c emulator/replay.c emulator/target_heap.c)
 target_compile_definitions(bench_emulator PRIVATE "BENCH_IMAGE_DIR=\"${ALLOT_IMAGE_DIR}\"")
-target_link_libraries(bench_emulator PUBLIC bench_support allot_trace PkgConfig::EMULATOR)
+target_link_libraries(bench_emulator PUBLIC bench_support allot_cycles allot_trace PkgConfig::EMULATOR)
 allot_strict(bench_emulator)
 
 add_library(bench_parts STATIC parts/over_traces.c parts/rows.c parts/run_parts.c)
@@ -55,3 +55,4 @@ if(ALLOT_BUILD_MALLOC)
     add_subdirectory(threads)
 endif()
 add_subdirectory(tool)
+add_subdirectory(wcet)

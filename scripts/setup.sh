@@ -15,12 +15,12 @@ tool  pkg-config               command:pkg-config
 tool  libjansson-dev           module:jansson
 tool  libelf-dev               module:libelf
 tool  libdw-dev                module:libdw
+tool  libcapstone-dev          module:capstone
 bench gcc-arm-none-eabi        command:arm-none-eabi-gcc
 bench libnewlib-arm-none-eabi  arm:nano.specs
 bench picolibc-arm-none-eabi   arm:picolibc.specs
 bench libstdc++-arm-none-eabi-dev arm:libstdc++.a
 bench libunicorn-dev           module:unicorn
-bench libcapstone-dev          module:capstone
 bench libgc-dev                module:bdw-gc
 bench g++                      command:c++
 bench libelf-dev               module:libelf

@@ -58,3 +58,8 @@ add_subdirectory(../adapters/record record)
 
 target_sources(allot_tool PRIVATE schema.c)
 target_link_libraries(allot_tool PRIVATE allot_schema)
+
+# `allot wcet`
+add_subdirectory(wcet)
+target_sources(allot_tool PRIVATE wcet.c report/wcet_json.c report/wcet_text.c report/wcet_words.c)
+target_link_libraries(allot_tool PRIVATE allot_wcet)

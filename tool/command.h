@@ -20,6 +20,7 @@ typedef struct command {
 } command;
 
 extern const command record_command;
+extern const command wcet_command;
 extern const command schema_command;
 extern const command inspect_command, lab_command, replay_command;
 extern const command compare_command, plan_command, size_command;

@@ -8,8 +8,8 @@
 #include <string.h>
 
 static const command *const commands[] = {
-    &replay_command, &size_command, &compare_command, &plan_command, &inspect_command,
-    &record_command, &lab_command,  &schema_command,  NULL,
+    &replay_command, &size_command, &compare_command, &plan_command,   &inspect_command,
+    &record_command, &lab_command,  &wcet_command,    &schema_command, NULL,
 };
 
 static void print_help(FILE *out)

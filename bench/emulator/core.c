@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unicorn/unicorn.h>
 
 enum {
@@ -14,6 +15,9 @@ enum {
     LANDING = 0x00100000,
     NOWHERE = 0x00200000,
     MAX_INSTRUCTIONS_PER_CALL = 50 * 1000 * 1000,
+
+    CPSR_THUMB = 0x20,
+    CPSR_MASKS = 0xC0,
 };
 
 /// Target memory that the host reaches directly.
@@ -35,12 +39,16 @@ struct core {
     window statics;
     window ram;
 
-    csh decoder;
+    arm_decoder decoder;
     priced_block *prices; ///< One for each halfword of code; NULL if unmetered.
 
     // The call in progress.
-    cost spent;
+    core_result call;
+    uint32_t block_start;
+    cost before_block;
     uint64_t fall_through;
+    cost masked_since;
+    bool is_masked;
     bool returned;
 };
 
@@ -51,23 +59,74 @@ static void must(uc_err error)
     }
 }
 
+static uint32_t get_register(const core *self, int name)
+{
+    uint32_t value = 0;
+    must(uc_reg_read(self->engine, name, &value));
+    return value;
+}
+
+static void set_register(core *self, int name, uint32_t value)
+{
+    must(uc_reg_write(self->engine, name, &value));
+}
+
+static cost cost_from_block_start(core *self, uint32_t bytes)
+{
+    const bool is_arm = self->program->cpu == IMAGE_CORTEX_R5F &&
+                        (get_register(self, UC_ARM_REG_CPSR) & CPSR_THUMB) == 0;
+    return cost_of_code(&self->decoder, is_arm ? SET_ARM : SET_THUMB, self->program,
+                        self->block_start, bytes);
+}
+
 static void on_block(uc_engine *engine, uint64_t address, uint32_t bytes, void *context)
 {
     core *self = context;
+    self->block_start = (uint32_t)address;
     priced_block *block = &self->prices[(address - IMAGE_CODE) / 2];
     if (block->bytes != bytes) {
-        block->bytes = bytes;
-        block->cost = cost_of_code(self->decoder, self->program, (uint32_t)address, bytes);
+        *block = (priced_block){bytes, cost_from_block_start(self, bytes)};
     }
-    self->spent.instructions += block->cost.instructions;
-    self->spent.cycles += block->cost.cycles;
+    self->before_block = self->call.cost;
     if (address != self->fall_through) {
-        self->spent.cycles += CYCLES_TO_REFILL_PIPELINE;
+        self->before_block.cycles += CYCLES_TO_REFILL_PIPELINE;
     }
+    self->call.cost = cost_sum(self->before_block, block->cost);
     self->fall_through = address + bytes;
-    if (self->spent.instructions > MAX_INSTRUCTIONS_PER_CALL) {
+    if (self->call.cost.instructions > MAX_INSTRUCTIONS_PER_CALL) {
         uc_emu_stop(engine);
     }
+}
+
+static bool has_masked(const core *self)
+{
+    if (self->program->cpu == IMAGE_CORTEX_R5F) {
+        return (get_register(self, UC_ARM_REG_CPSR) & CPSR_MASKS) != 0;
+    }
+    return (get_register(self, UC_ARM_REG_PRIMASK) | get_register(self, UC_ARM_REG_BASEPRI) |
+            get_register(self, UC_ARM_REG_FAULTMASK)) != 0;
+}
+
+/// Asks the core itself, so that what it sees owes nothing to a reading of the code.
+static void watch_instruction(uc_engine *engine, uint64_t address, uint32_t bytes, void *context)
+{
+    (void)engine;
+    (void)bytes;
+    core *self = context;
+    core_result *call = &self->call;
+    call->stack_bytes = MAX(call->stack_bytes, STACK_TOP - get_register(self, UC_ARM_REG_SP));
+    if (has_masked(self) == self->is_masked) {
+        return;
+    }
+    const cost now = cost_sum(self->before_block,
+                              cost_from_block_start(self, (uint32_t)address - self->block_start));
+    if (self->is_masked) {
+        call->masked =
+            cost_max(call->masked, (cost){now.instructions - self->masked_since.instructions,
+                                          now.cycles - self->masked_since.cycles});
+    }
+    self->is_masked = !self->is_masked;
+    self->masked_since = now;
 }
 
 static void on_landing(uc_engine *engine, uint64_t address, uint32_t bytes, void *context)
@@ -130,10 +189,18 @@ core *core_open(const image *program, uint32_t ram_bytes, core_metering metering
     memset(self->ram.host, CORE_RAM_FILL, self->ram.bytes);
 
     add_hook(self, UC_HOOK_CODE, on_landing, LANDING, LANDING);
-    if (metering == CORE_METERED) {
-        self->decoder = thumb_decoder_open();
+    if (metering != CORE_UNMETERED) {
+        self->decoder = must_open_decoder();
         self->prices = must_calloc(IMAGE_SEGMENT_BYTES / 2, sizeof *self->prices);
         add_hook(self, UC_HOOK_BLOCK, on_block, IMAGE_CODE, IMAGE_CODE + IMAGE_SEGMENT_BYTES - 1);
+    }
+    if (metering == CORE_WATCHED) {
+        add_hook(self, UC_HOOK_CODE, watch_instruction, IMAGE_CODE,
+                 IMAGE_CODE + IMAGE_SEGMENT_BYTES - 1);
+    }
+    if (program->cpu == IMAGE_CORTEX_R5F) {
+        set_register(self, UC_ARM_REG_CPSR,
+                     get_register(self, UC_ARM_REG_CPSR) & ~(uint32_t)CPSR_MASKS);
     }
     return self;
 }
@@ -142,17 +209,12 @@ void core_close(core *self)
 {
     uc_close(self->engine);
     if (self->prices != NULL) {
-        cs_close(&self->decoder);
+        arm_decoder_close(&self->decoder);
     }
     free(self->prices);
     free(self->statics.host);
     free(self->ram.host);
     free(self);
-}
-
-static void set_register(core *self, int name, uint32_t value)
-{
-    must(uc_reg_write(self->engine, name, &value));
 }
 
 core_result core_call(core *self, uint32_t function, core_arguments arguments)
@@ -162,19 +224,19 @@ core_result core_call(core *self, uint32_t function, core_arguments arguments)
     }
     set_register(self, UC_ARM_REG_SP, STACK_TOP);
     set_register(self, UC_ARM_REG_LR, LANDING | 1);
-    self->spent = (cost){0};
+    self->call = (core_result){0};
     self->fall_through = NOWHERE;
     self->returned = false;
 
     const uc_err error = uc_emu_start(self->engine, function, NOWHERE, 0, 0);
 
-    core_result result = {.cost = self->spent};
+    core_result result = self->call;
     if (error != UC_ERR_OK) {
         result.crash = uc_strerror(error);
     } else if (!self->returned) {
         result.crash = "The call does not return";
     }
-    must(uc_reg_read(self->engine, UC_ARM_REG_R0, &result.value));
+    result.value = get_register(self, UC_ARM_REG_R0);
     return result;
 }
 

@@ -19,6 +19,7 @@ typedef struct core core;
 typedef enum core_metering {
     CORE_METERED,
     CORE_UNMETERED, ///< Faster, but calls report no cost, and an endless one is not stopped.
+    CORE_WATCHED,   ///< Slower, and calls also report their stack and masked time.
 } core_metering;
 
 typedef struct core_arguments {
@@ -29,6 +30,8 @@ typedef struct core_result {
     const char *crash; ///< NULL if the function returned, or else why it did not.
     uint32_t value;
     cost cost; ///< From the branch into the function to its return instruction.
+    uint32_t stack_bytes;
+    cost masked; ///< The longest stretch with interrupts masked, as mask_meter.h counts it.
 } core_result;
 
 /// Resets a core of the kind that `program` was built for, with `ram_bytes` at CORE_RAM.

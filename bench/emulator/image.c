@@ -3,7 +3,6 @@
 #include "support/support.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -77,14 +76,20 @@ static image_cpu cpu_of(const image *self, const char *path)
     errx(EXIT_BROKEN, "%s names no CPU that the emulator has", path);
 }
 
+image_path image_path_of(const char *name)
+{
+    image_path path;
+    snprintf(path.text, sizeof path.text, "%s/%s.elf", BENCH_IMAGE_DIR, name);
+    return path;
+}
+
 image *image_load(const char *name)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s.elf", BENCH_IMAGE_DIR, name);
+    const image_path path = image_path_of(name);
     image *self = must_calloc(1, sizeof *self);
-    self->elf = read_elf(path);
+    self->elf = read_elf(path.text);
     read_sections(self);
-    self->cpu = cpu_of(self, path);
+    self->cpu = cpu_of(self, path.text);
     return self;
 }
 
@@ -108,8 +113,8 @@ image_symbol image_find(const image *self, const char *name)
 uint32_t image_function(const image *self, const char *name)
 {
     const uint32_t address = image_find(self, name).address;
-    if (address % 2 == 0) {
-        errx(EXIT_BROKEN, "the image has no Thumb function %s", name);
+    if (address == 0) {
+        errx(EXIT_BROKEN, "the image has no function %s", name);
     }
     return address;
 }

@@ -41,6 +41,12 @@ typedef struct image_symbol {
 /// Loads the image that was given `name` in allot_add_image. Exits if it cannot.
 image *image_load(const char *name);
 
+typedef struct image_path {
+    char text[4096];
+} image_path;
+
+image_path image_path_of(const char *name);
+
 void image_free(image *self);
 
 image_symbol image_find(const image *self, const char *name);
@@ -48,7 +54,7 @@ image_symbol image_find(const image *self, const char *name);
 /// The flash without the mem* functions, which any firmware has already.
 uint32_t image_own_flash_bytes(const image *self);
 
-/// The address by which to call `name`. Exits unless that is a Thumb function.
+/// The address by which to call `name`. Exits if there is no such symbol.
 uint32_t image_function(const image *self, const char *name);
 
 #endif

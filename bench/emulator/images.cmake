@@ -25,12 +25,33 @@ function(image_library flags)
     set(library_target image_library_${hash} PARENT_SCOPE)
 endfunction()
 
-# allot_add_image(USER NAME CPU m0|m4|r5f KEEP function... [ALLOT] [SOURCES ...] [OPTIONS ...])
+# Replaces the caller's `sources` by their objects.
+function(compile_with_clang name flags inputs)
+    find_program(ALLOT_CLANG clang REQUIRED)
+    set(objects "")
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM stem)
+        set(object "${ALLOT_IMAGE_DIR}/${name}-${stem}.o")
+        add_custom_command(OUTPUT "${object}"
+            COMMAND "${ALLOT_CLANG}" --target=arm-none-eabi -mfloat-abi=soft -ffreestanding
+                -fshort-enums ${flags} -c "${source}" -o "${object}"
+            DEPENDS "${source}" ${inputs}
+            COMMENT "Compiling ${stem} for image ${name}"
+            VERBATIM)
+        list(APPEND objects "${object}")
+    endforeach()
+    set(sources ${objects} PARENT_SCOPE)
+endfunction()
+
+# allot_add_image(USER NAME CPU m0|m4|r5f KEEP function... [ALLOT] [PARTS ...] [SOURCES ...]
+#     [OPTIONS ...] [CLANG])
 #
 # Builds what image_load(NAME) loads, before the target USER. The image holds the KEEP functions
-# and all that they need. ALLOT adds the generated allot.c. OPTIONS follow -O2, so -Os overrides it.
+# and all that they need. ALLOT adds the generated allot.c. PARTS, which is quicker, adds only
+# those files of src/. OPTIONS follow -O2 and -mthumb, so -Os and -marm override them. With CLANG,
+# that compiles the PARTS and SOURCES, and GCC only links.
 function(allot_add_image user name)
-    cmake_parse_arguments(PARSE_ARGV 2 arg "ALLOT" "CPU" "KEEP;SOURCES;OPTIONS")
+    cmake_parse_arguments(PARSE_ARGV 2 arg "ALLOT;CLANG" "CPU" "KEEP;PARTS;SOURCES;OPTIONS")
     set(image "${ALLOT_IMAGE_DIR}/${name}.elf")
     set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/image.ld")
     string(REGEX REPLACE "f$" "" cpu "cortex-${arg_CPU}") # Nothing here uses the FPU.
@@ -50,6 +71,15 @@ function(allot_add_image user name)
             target_sources(bench_image_sources PRIVATE "${source}")
         endif()
     endforeach()
+    if(arg_PARTS)
+        list(TRANSFORM arg_PARTS PREPEND "${allot_SOURCE_DIR}/src/")
+        list(APPEND sources ${arg_PARTS})
+        list(APPEND flags -I "${allot_SOURCE_DIR}/src" -I "${allot_SOURCE_DIR}")
+        list(APPEND inputs allot_dist "${ALLOT_DIST_DIR}/allot.c") # It changes with any header.
+    endif()
+    if(arg_CLANG)
+        compile_with_clang(${name} "${flags};${arg_OPTIONS}" "${inputs}")
+    endif()
     if(arg_ALLOT)
         image_library("${flags}" ${arg_OPTIONS})
         list(APPEND sources "${library}")
@@ -58,7 +88,7 @@ function(allot_add_image user name)
 
     add_custom_command(OUTPUT "${image}"
         COMMAND "${ALLOT_ARM_GCC}" ${flags} -nostartfiles
-            -T "${script}" -Wl,--gc-sections,--entry=0,--defsym=built_for_${arg_CPU}=1
+            -T "${script}" -Wl,--gc-sections,-z,noexecstack,--entry=0,--defsym=built_for_${arg_CPU}=1
             ${arg_KEEP} ${sources} ${arg_OPTIONS} -o "${image}"
         DEPENDS ${sources} ${inputs}
         COMMENT "Building image ${name}"

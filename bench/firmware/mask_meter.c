@@ -31,7 +31,7 @@ typedef struct instruction {
 struct mask_meter {
     meter_cpu cpu;
     uc_engine *engine;
-    csh decoder;
+    arm_decoder decoder;
     image program; ///< Only its code.
     instruction decoded[IMAGE_SEGMENT_BYTES / 2];
     call_times *times;
@@ -73,8 +73,9 @@ static instruction instruction_at(mask_meter *self, uint32_t address)
         memcpy(&word, &self->program.code[address], sizeof word);
         *known = self->cpu == METER_RV32 ? decode_riscv(word) : decode_thumb(word);
         if (self->cpu == METER_M4) {
-            known->time =
-                (uint8_t)cost_of_code(self->decoder, &self->program, address, known->bytes).cycles;
+            known->time = (uint8_t)cost_of_code(&self->decoder, SET_THUMB, &self->program, address,
+                                                known->bytes)
+                              .cycles;
         }
     }
     return *known;
@@ -133,7 +134,7 @@ mask_meter *mask_meter_open(const char *name, meter_cpu cpu, uint32_t ram_bytes,
     mask_meter *const self = must_calloc(1, sizeof *self);
     self->cpu = cpu;
     self->times = times;
-    self->decoder = thumb_decoder_open();
+    self->decoder = must_open_decoder();
     load_code(self, name);
 
     uc_hook hook = 0;
@@ -153,7 +154,7 @@ mask_meter *mask_meter_open(const char *name, meter_cpu cpu, uint32_t ram_bytes,
 void mask_meter_close(mask_meter *self)
 {
     uc_close(self->engine);
-    cs_close(&self->decoder);
+    arm_decoder_close(&self->decoder);
     free(self);
 }
 

@@ -25,15 +25,3 @@ target_link_libraries(test_bench_heap_on_target PRIVATE allot_target32)
 target_compile_definitions(test_bench_heap_on_target PRIVATE
     "TRACE_DIR=\"${allot_SOURCE_DIR}/traces\"")
 add_dependencies(test_bench_heap_on_target image_allot-m0 image_allot-m4 image_allot-r5f)
-
-add_bench_test(loop_free control_flow.c)
-add_dependencies(test_bench_loop_free image_known)
-foreach(cpu m0 m4)
-    foreach(level O2 Os)
-        allot_add_image(test_bench_loop_free flow-${cpu}-${level} CPU ${cpu} ALLOT OPTIONS -${level}
-            KEEP allot_heap_alloc allot_heap_aligned_alloc allot_heap_free allot_heap_check
-                allot_slab_alloc allot_slab_aligned_alloc allot_slab_free
-                allot_pool_alloc allot_pool_free
-                allot_arena_alloc allot_arena_aligned_alloc allot_arena_mark allot_arena_rewind_to)
-    endforeach()
-endforeach()

@@ -18,7 +18,7 @@ target_include_directories(tool_parts PUBLIC "${allot_SOURCE_DIR}/tool"
 target_compile_definitions(tool_parts PUBLIC _POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
 target_link_libraries(tool_parts
     PUBLIC m allot_engines allot_target32_sanitized PkgConfig::tool_test_libraries)
-target_link_libraries(tool_parts PUBLIC PkgConfig::elfutils)
+target_link_libraries(tool_parts PUBLIC PkgConfig::elfutils PkgConfig::capstone)
 
 # Compiling costs more than running. Linked, since only that puts it after the variant's own level.
 add_library(tool_barely_optimised INTERFACE)

@@ -4,6 +4,9 @@
 
 #include <stddef.h>
 
+/// Returns the result of an allocation, unless it is NULL.
+void *memory_required(void *memory);
+
 /// As realloc, but never NULL.
 void *array_resize(void *items, size_t count, size_t item_bytes);
 

@@ -32,6 +32,13 @@ static int compare_symbols(const void *left, const void *right)
     return (a->place > b->place) - (a->place < b->place);
 }
 
+static bool is_loaded(const elf_program *program, size_t section_index)
+{
+    GElf_Shdr header;
+    return gelf_getshdr(elf_getscn(program->elf, section_index), &header) != NULL &&
+           (header.sh_flags & (SHF_ALLOC | SHF_TLS)) == SHF_ALLOC;
+}
+
 static bool load_symbols(elf_program *program, Elf_Scn *table, const GElf_Shdr *header)
 {
     Elf_Data *data = elf_getdata(table, NULL);
@@ -55,6 +62,7 @@ static bool load_symbols(elf_program *program, Elf_Scn *table, const GElf_Shdr *
             .bytes = entry.st_size,
             .place = i,
             .is_function = type == STT_FUNC,
+            .is_in_memory = is_loaded(program, entry.st_shndx),
             .is_thumb = is_thumb,
         };
         program->sized_count += entry.st_size != 0;

@@ -56,7 +56,8 @@ typedef struct elf_symbol {
     uint64_t bytes;
     size_t place; ///< In the symbol table, where those of one source file lie together.
     bool is_function;
-    bool is_thumb; ///< An Arm function that starts in Thumb state.
+    bool is_in_memory; ///< Not in a section that stays in the file, as debugging information does.
+    bool is_thumb;     ///< An Arm function that starts in Thumb state.
 } elf_symbol;
 
 size_t elf_symbol_count(const elf_program *program);

@@ -1,4 +1,4 @@
-// Functions whose cost and control flow are known. Each line gives its cycles.
+// Functions whose cost is known. Each line gives its cycles.
     .syntax unified
     .thumb
     .text
@@ -34,54 +34,3 @@ function count_down     // 2 to arrive
 
 function trap
     udf #0
-
-function calls_a_loop
-    push {r4, lr}
-    bl count_down
-    pop {r4, pc}
-
-function tail_calls_a_loop
-    cbz r0, 1f
-    b.w count_down
-1:  bx lr
-
-function loops_after_a_conditional_return
-    cmp r0, #0
-    it eq
-    bxeq lr
-    b count_down
-
-function recurses
-    push {r4, lr}
-    cbz r0, 1f
-    subs r0, #1
-    bl recurses
-1:  pop {r4, pc}
-    .size recurses, . - recurses
-
-function jumps_far_without_looping
-    push {r4, lr}
-    b 2f
-1:  pop {r4, pc}
-2:  bl 1b
-    b 2b                // Never reached.
-    .size jumps_far_without_looping, . - jumps_far_without_looping
-
-function loops_by_a_far_jump
-    push {r4, lr}
-1:  cbz r0, 2f
-    subs r0, #1
-    bl 1b
-2:  pop {r4, pc}
-    .size loops_by_a_far_jump, . - loops_by_a_far_jump
-
-function jumps_back_without_looping
-    push {r4, lr}
-    b 2f
-1:  bl add_four
-    pop {r4, pc}
-2:  bl add_four
-    b 1b
-
-function calls_a_pointer
-    bx r0

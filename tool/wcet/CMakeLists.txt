@@ -1,0 +1,14 @@
+# Bounds on time and stack from machine code, for `allot wcet`. The emulator shares the cycle model.
+
+pkg_check_modules(capstone REQUIRED IMPORTED_TARGET GLOBAL capstone)
+
+add_library(allot_cycles STATIC cycles.c)
+target_include_directories(allot_cycles PUBLIC "${allot_SOURCE_DIR}/tool")
+target_link_libraries(allot_cycles PUBLIC PkgConfig::capstone)
+allot_strict(allot_cycles)
+
+file(GLOB wcet_sources CONFIGURE_DEPENDS *.c)
+list(FILTER wcet_sources EXCLUDE REGEX "/cycles\\.c$")
+add_library(allot_wcet STATIC ${wcet_sources} ../dump/array.c)
+target_link_libraries(allot_wcet PUBLIC allot_cycles allot_elf)
+allot_strict(allot_wcet)
