@@ -90,3 +90,5 @@ file(RELATIVE_PATH allocators "${allot_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}
 allot_add_fuzzer(calls RUNS 1000 MAX_BYTES 512 SEEDS LICENSE
     SOURCES "${allocators}" tests/allocator/makers.c tests/support/accounts.c tests/support/testing.c
     OPTIONS -DALLOT_ALIGNMENT=8 -D_DEFAULT_SOURCE "-I${allot_SOURCE_DIR}/tests" LIBRARIES cmocka)
+allot_add_fuzzer(machine_code RUNS 500 MAX_BYTES 256 LIBRARIES capstone
+    SOURCES tool/wcet/[!f]*.c tool/wcet/flags.c tool/dump/array.c)
