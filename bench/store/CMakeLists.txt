@@ -22,6 +22,7 @@ allot_add_image(bench-store store_everything CPU m4 ALLOT KEEP ${core} ${snapsho
 allot_generate_schema(records.schema)
 allot_add_image(bench-store store_small CPU m4 ALLOT SOURCES images/small_store.c
     KEEP small_store_open small_store_insert small_store_find small_store_delete
+        small_store_stack_bytes
     OPTIONS ${options} -iquote "${schema_directory}" "${schema_source}")
 add_dependencies(image_store_small ${schema_target})
 add_dependencies(bench_image_sources ${schema_target})

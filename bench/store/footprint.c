@@ -42,12 +42,16 @@ void measure_footprint(report *out)
     image *const program = image_load("store_small");
     core *const target = core_open(program, 4096, CORE_METERED);
     (void)core_call_named(target, "small_store_open", (core_arguments){{0}});
-    report_case(out, (report_figure){"bytes", program->static_ram_bytes, RAM_BAR_BYTES, 0},
-                "Cortex-M4 RAM, %d records and %d changes", SMALL_STORE_RECORDS,
-                SMALL_STORE_CHANGES);
     report_cycles(out, target, "small_store_insert", "insert");
     report_cycles(out, target, "small_store_find", "find");
     report_cycles(out, target, "small_store_delete", "delete");
+    const uint32_t stack_bytes =
+        core_call_named(target, "small_store_stack_bytes", (core_arguments){{0}}).value;
+    report_case(out, (report_figure){"bytes", stack_bytes, 0, 0}, "Cortex-M4 stack, most seen");
+    report_case(out,
+                (report_figure){"bytes", program->static_ram_bytes + stack_bytes, RAM_BAR_BYTES, 0},
+                "Cortex-M4 RAM with that, %d records and %d changes", SMALL_STORE_RECORDS,
+                SMALL_STORE_CHANGES);
     core_close(target);
     image_free(program);
     report_end_table(out);

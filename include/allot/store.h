@@ -206,7 +206,7 @@ typedef enum allot_direction {
 // is aligned to 8.
 #define ALLOT_STORE_STATE_BYTES (80U + 4U * sizeof(void *))
 #define ALLOT_STORE_EXTENT_BYTES (8U + 4U * sizeof(void *))
-#define ALLOT_STORE_TABLE_BYTES (ALLOT_STORE_EXTENT_BYTES + 56U + 3U * sizeof(void *))
+#define ALLOT_STORE_TABLE_BYTES (ALLOT_STORE_EXTENT_BYTES + 64U + 2U * sizeof(void *))
 #define ALLOT_STORE_NODE_BYTES 272U
 #define ALLOT_STORE_IMAGE_BYTES(data_bytes) (12U + ((data_bytes) + 3U) / 4U * 4U)
 #define ALLOT_STORE_RECORD_BYTES(data_bytes, tables)                                               \

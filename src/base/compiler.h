@@ -206,6 +206,7 @@ ALLOT_INLINE void prefetch(const void *address)
 {
 #if ALLOT_PREFETCHES
     __builtin_prefetch(address);
+    __asm__ volatile(""); // Or GCC drops a loop that does nothing else.
 #else
     (void)address;
 #endif

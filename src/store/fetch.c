@@ -19,8 +19,11 @@ ALLOT_FUNCTION void allot_store_fetch_records(const allot_table *table, const st
     }
     const size_t bytes = table->type->data_bytes;
     const size_t reach = (bytes < STORE_LINE_BYTES ? bytes : STORE_LINE_BYTES) - 1U;
+    // A slot in added memory gives a wrong address, which does no harm.
+    const uintptr_t start = (uintptr_t)table->first.records + sizeof(store_record);
+    const size_t record_bytes = table->record_bytes;
     for (uint32_t i = 0; i < count; i++) {
-        const uint8_t *const data = store_data_of(store_record_at(table, entries[i].target));
+        const uint8_t *const data = pointer_to(start + entries[i].target * record_bytes);
         prefetch(data);
         prefetch(data + reach);
     }

@@ -1,10 +1,8 @@
-/// Many readers or one writer.
-///
-/// With mutexes, everyone passes through the first, the door. A reader takes one of the others, a
-/// seat, and lets go of the door. A writer keeps the door, and waits at each seat until it is
-/// empty. So whoever waits does so on a mutex whose holder is the one in the way, and inherits
-/// priority.
-#include "store/txn.h"
+/// Transactions that wait. Everyone passes through the first mutex, the door. A reader takes one of
+/// the others, a seat, and lets go of the door. A writer keeps the door, and waits at each seat
+/// until it is empty. So whoever waits does so on a mutex whose holder is the one in the way, and
+/// inherits priority.
+#include "store/gate.h"
 
 enum {
     STORE_DOOR = 0
@@ -79,7 +77,7 @@ ALLOT_STEP allot_store_status store_take_seat(allot_txn *txn)
     return status;
 }
 
-STORE_DETOUR allot_store_status store_enter_waiting(allot_txn *txn)
+ALLOT_FUNCTION allot_store_status allot_store_wait_to_enter(allot_txn *txn)
 {
     allot_store_status status = store_await(txn, STORE_DOOR);
     if (status != ALLOT_STORE_OK) {
@@ -92,41 +90,4 @@ STORE_DETOUR allot_store_status store_enter_waiting(allot_txn *txn)
         txn->store->mutexes->give(txn->store->mutexes, STORE_DOOR);
     }
     return status;
-}
-
-ALLOT_FUNCTION allot_store_status allot_store_enter(allot_txn *txn)
-{
-    allot_store *const store = txn->store;
-    if (store->mutexes != NULL) {
-        return store_enter_waiting(txn);
-    }
-    const allot_lock_key key = allot_lock_enter(&store->lock);
-    const bool is_free =
-        !store->has_writer && (txn->writes ? store->readers == 0 : !store->is_claimed);
-    if (txn->writes) {
-        // A writer that another writer keeps out has no quarrel with readers.
-        store->is_claimed = store->readers != 0;
-        store->has_writer = store->has_writer || is_free;
-    } else {
-        store->readers += is_free ? 1U : 0U;
-    }
-    txn->number = ++store->transactions;
-    allot_lock_leave(&store->lock, key);
-    return is_free ? ALLOT_STORE_OK : ALLOT_STORE_BUSY;
-}
-
-ALLOT_FUNCTION void allot_store_leave(const allot_txn *txn)
-{
-    allot_store *const store = txn->store;
-    if (store->mutexes != NULL) {
-        store->mutexes->give(store->mutexes, txn->mutex);
-        return;
-    }
-    const allot_lock_key key = allot_lock_enter(&store->lock);
-    if (txn->writes) {
-        store->has_writer = false;
-    } else {
-        store->readers--;
-    }
-    allot_lock_leave(&store->lock, key);
 }

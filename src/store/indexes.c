@@ -16,6 +16,13 @@ ALLOT_FUNCTION uint32_t *allot_store_seek_number(allot_table *table, uint32_t in
     return store_hash_seek_sized(table, index, value, bytes == 2 ? 2U : 1U);
 }
 
+ALLOT_INLINE void store_refile_in_tree(store_probe *probe, uint32_t index, uint32_t slot, bool adds)
+{
+    if (ALLOT_FOR_SIZE || !adds || !store_append(probe, index, slot)) {
+        (adds ? allot_store_tree_insert : allot_store_tree_remove)(probe, slot);
+    }
+}
+
 ALLOT_STEP void store_refile(allot_table *table, uint32_t slot, uint32_t indexes, bool adds)
 {
     store_record *const record = store_record_at(table, slot);
@@ -32,7 +39,7 @@ ALLOT_STEP void store_refile(allot_table *table, uint32_t slot, uint32_t indexes
             store_probe probe;
             store_aim_at(&probe, table, i, data);
             if (store_is_tree(index)) {
-                (adds ? allot_store_tree_insert : allot_store_tree_remove)(&probe, slot);
+                store_refile_in_tree(&probe, i, slot, adds);
                 continue;
             }
             link = store_link_for(&probe);

@@ -10,6 +10,7 @@ ALLOT_FUNCTION void allot_store_empty_table(allot_table *table)
     table->spare = STORE_NONE;
     table->free_node = STORE_NONE;
     table->fresh_node = 0;
+    store_forget_last_leaf(table);
     for (uint32_t i = 0; i < table->type->index_count; i++) {
         store_root *const root = &table->roots[i];
         if (store_is_tree(&table->type->indexes[i])) {
@@ -48,7 +49,7 @@ ALLOT_APART uint8_t *store_open_table(allot_table *table, const allot_class *typ
     table->first.records = start + (size_t)next.hash.buckets * 4U;
     table->first.nodes = (void *)store_record_in(table, &table->first, count);
     for (uint32_t i = 0; !ALLOT_FOR_SIZE && i < type->field_count; i++) {
-        table->has_limits |= type->fields[i].kind >= ALLOT_FIELD_ENUM ? 1U : 0U;
+        table->has_limits = table->has_limits || type->fields[i].kind >= ALLOT_FIELD_ENUM;
     }
     allot_store_empty_table(table);
     return (uint8_t *)(table->first.nodes + table->first.node_count);

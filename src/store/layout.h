@@ -109,7 +109,9 @@ typedef struct allot_table {
     uint32_t fresh_node;
     uint32_t bucket_lines; ///< Of 16 buckets, in each hash table.
     uint32_t trees;        ///< A bit for each index that is one.
-    uint32_t has_limits;   ///< Whether some field can be given a value that it must refuse.
+    uint32_t last_leaf;    ///< The last of a tree, if the latest search to insert ended there.
+    uint8_t last_index;    ///< That tree's.
+    bool has_limits;       ///< Whether some field can be given a value that it must refuse.
 } allot_table;
 
 struct allot_store {

@@ -10,9 +10,8 @@ ALLOT_INLINE bool store_is_original(const allot_store *store, const store_record
 ALLOT_INLINE allot_store_status store_vet(const allot_store *store, const allot_table *table,
                                           const store_patch *patch, const uint8_t *former)
 {
-    return ALLOT_FOR_SIZE || table->has_limits != 0
-               ? allot_store_vet(store, table->type, patch, former)
-               : ALLOT_STORE_OK;
+    return ALLOT_FOR_SIZE || table->has_limits ? allot_store_vet(store, table->type, patch, former)
+                                               : ALLOT_STORE_OK;
 }
 
 /// Returns false if the undo space is full.
@@ -152,9 +151,9 @@ ALLOT_FUNCTION allot_store_status allot_store_delete_all(allot_txn *txn)
     return status;
 }
 
-ALLOT_FUNCTION allot_store_status allot_store_read(allot_txn *txn, const allot_class *type,
-                                                   const allot_handle *object, size_t offset,
-                                                   size_t bytes, void *value)
+ALLOT_INLINE allot_store_status store_read(allot_txn *txn, const allot_class *type,
+                                           const allot_handle *object, size_t offset, size_t bytes,
+                                           void *value)
 {
     store_record *record = NULL;
     const allot_store_status status = store_reach(txn, type, ALLOT_TXN_READ, object, &record);
@@ -166,6 +165,23 @@ ALLOT_FUNCTION allot_store_status allot_store_read(allot_txn *txn, const allot_c
     }
     store_copy(value, store_data_of(record) + offset, bytes);
     return ALLOT_STORE_OK;
+}
+
+STORE_DETOUR allot_store_status store_read_slowly(allot_txn *txn, const allot_class *type,
+                                                  const allot_handle *object, size_t offset,
+                                                  size_t bytes, void *value)
+{
+    return store_read(txn, type, object, offset, bytes, value);
+}
+
+ALLOT_FUNCTION allot_store_status allot_store_read(allot_txn *txn, const allot_class *type,
+                                                   const allot_handle *object, size_t offset,
+                                                   size_t bytes, void *value)
+{
+    // The first copy calls nothing before its end, and so saves no registers.
+    return store_is_quick_on(txn, type, ALLOT_TXN_READ)
+               ? store_read(txn, type, object, offset, bytes, value)
+               : store_read_slowly(txn, type, object, offset, bytes, value);
 }
 
 /// Sets `*moved` to the indexes in which `patch` changes the key. False if one of them refuses.

@@ -19,6 +19,7 @@ ALLOT_STEP void store_free_node(allot_table *table, uint32_t number)
 {
     store_node_at(table, number)->beside[0] = table->free_node;
     table->free_node = number;
+    store_forget_last_leaf(table);
 }
 
 ALLOT_STEP uint32_t store_least_slot(const allot_table *table, const store_entry *entry,
@@ -258,7 +259,7 @@ ALLOT_FUNCTION void allot_store_tree_insert(store_probe *probe, uint32_t slot)
 {
     store_path path;
     probe->tie = slot;
-    (void)allot_store_descend(probe, &path);
+    const uint32_t leaf = allot_store_descend(probe, &path);
     if (!ALLOT_FOR_SIZE && path.places[0] == STORE_FANOUT && probe->root->tree.height != 0) {
         store_pack_behind(probe->table, &path);
     }
@@ -271,6 +272,12 @@ ALLOT_FUNCTION void allot_store_tree_insert(store_probe *probe, uint32_t slot)
     }
     const store_entry entry = {path.prefix, slot};
     store_put_entries(path.nodes[0], path.places[0], &entry, 1);
+    if (!ALLOT_FOR_SIZE) {
+        const bool is_last =
+            store_node_at(probe->table, leaf)->beside[ALLOT_ASCENDING] == STORE_NONE;
+        probe->table->last_leaf = is_last ? leaf : STORE_NONE;
+        probe->table->last_index = (uint8_t)(probe->root - probe->table->roots);
+    }
     // Only the tree's first leaf gains a first entry, and no split moves the path to that.
     if (path.places[0] == 0) {
         store_spread_least(probe, &path);

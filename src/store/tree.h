@@ -32,6 +32,30 @@ ALLOT_FUNCTION uint32_t allot_store_tree_find(store_probe *probe);
 ALLOT_FUNCTION void allot_store_tree_insert(store_probe *probe, uint32_t slot);
 ALLOT_FUNCTION void allot_store_tree_remove(store_probe *probe, uint32_t slot);
 
+ALLOT_INLINE void store_forget_last_leaf(allot_table *table)
+{
+    if (!ALLOT_FOR_SIZE) {
+        table->last_leaf = STORE_NONE;
+    }
+}
+
+/// Inserts with no search, if the key belongs at the very end of the tree that had the last one.
+ALLOT_INLINE bool store_append(const store_probe *probe, uint32_t index, uint32_t slot)
+{
+    const allot_table *const table = probe->table;
+    if (table->last_leaf == STORE_NONE || table->last_index != index) {
+        return false;
+    }
+    store_node *const leaf = store_node_at(table, table->last_leaf);
+    const store_entry entry = {store_prefix(probe), slot};
+    if (leaf->count == 0 || leaf->count == STORE_FANOUT ||
+        leaf->entries[leaf->count - 1U].prefix >= entry.prefix) {
+        return false;
+    }
+    leaf->entries[leaf->count++] = entry;
+    return true;
+}
+
 ALLOT_INLINE void store_prefetch_node(const store_node *node)
 {
     const uint8_t *const start = (const uint8_t *)node;

@@ -1,4 +1,4 @@
-#include "store/txn.h"
+#include "store/gate.h"
 
 ALLOT_FUNCTION allot_store_status allot_txn_begin(allot_txn *txn, allot_store *store,
                                                   allot_txn_mode mode,
@@ -15,7 +15,7 @@ ALLOT_FUNCTION allot_store_status allot_txn_begin(allot_txn *txn, allot_store *s
         txn->deadline = *deadline;
         txn->began_at = deadline->clock();
     }
-    const allot_store_status status = allot_store_enter(txn);
+    const allot_store_status status = store_enter(txn);
     if (status == ALLOT_STORE_OK) {
         txn->self = txn;
         txn->quick = deadline == NULL ? txn : NULL;
@@ -27,7 +27,7 @@ ALLOT_STEP void store_close(allot_txn *txn)
 {
     txn->self = NULL;
     txn->quick = NULL;
-    allot_store_leave(txn);
+    store_leave(txn);
 }
 
 ALLOT_FUNCTION void allot_txn_rollback(allot_txn *txn)

@@ -58,10 +58,6 @@ ALLOT_STEP bool store_is_late(const allot_txn *txn)
     return store_ticks_spent(txn) > txn->deadline.ticks;
 }
 
-/// Waits for the transaction's turn, and numbers it.
-ALLOT_FUNCTION allot_store_status allot_store_enter(allot_txn *txn);
-ALLOT_FUNCTION void allot_store_leave(const allot_txn *txn);
-
 /// Make the writer's changes final, or undo them.
 ALLOT_FUNCTION void allot_store_keep(allot_store *store);
 ALLOT_FUNCTION void allot_store_undo(allot_store *store);

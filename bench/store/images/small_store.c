@@ -39,3 +39,14 @@ uint32_t small_store_delete(uint32_t id)
     (void)Record_find_by_id(&txn, id, &record);
     return finish(&txn, Record_delete(&txn, record));
 }
+
+uint32_t small_store_stack_bytes(void)
+{
+    // The emulated stack starts as zeros, and each call starts at its top.
+    const volatile uint32_t *const top = __builtin_dwarf_cfa();
+    uint32_t words = 1024;
+    while (*(top - words) == 0) {
+        words--;
+    }
+    return words * 4;
+}

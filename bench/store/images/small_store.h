@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 enum {
-    SMALL_STORE_RECORDS = 59,
+    SMALL_STORE_RECORDS = 44,
     SMALL_STORE_CHANGES = 8,
 };
 
@@ -13,5 +13,8 @@ void small_store_open(void);
 uint32_t small_store_insert(uint32_t id);
 uint32_t small_store_find(uint32_t id);
 uint32_t small_store_delete(uint32_t id);
+
+/// The most stack that any call has used.
+uint32_t small_store_stack_bytes(void);
 
 #endif
