@@ -41,7 +41,7 @@ ALLOT_INLINE void posix_require(int error)
     }
 }
 
-ALLOT_FUNCTION static inline void posix_create_mutexes(void)
+ALLOT_OPERATION void posix_create_mutexes(void)
 {
     pthread_mutexattr_t attributes;
     posix_require(pthread_mutexattr_init(&attributes));
@@ -52,21 +52,21 @@ ALLOT_FUNCTION static inline void posix_create_mutexes(void)
     posix_require(pthread_mutexattr_destroy(&attributes));
 }
 
-ALLOT_FUNCTION static inline void posix_lock_all(void)
+ALLOT_OPERATION void posix_lock_all(void)
 {
     for (size_t i = 0; i < POSIX_MUTEX_COUNT; i++) {
         posix_require(pthread_mutex_lock(&allot_posix_mutexes[i].mutex));
     }
 }
 
-ALLOT_FUNCTION static inline void posix_unlock_all(void)
+ALLOT_OPERATION void posix_unlock_all(void)
 {
     for (size_t i = 0; i < POSIX_MUTEX_COUNT; i++) {
         posix_require(pthread_mutex_unlock(&allot_posix_mutexes[i].mutex));
     }
 }
 
-ALLOT_FUNCTION static inline void posix_start(void)
+ALLOT_OPERATION void posix_start(void)
 {
     posix_create_mutexes();
     // A fork waits until no allocator is half changed. The child is not the owner that the mutexes
