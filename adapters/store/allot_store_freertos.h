@@ -17,6 +17,7 @@ typedef struct allot_freertos_mutex {
     SemaphoreHandle_t handle;
     TaskHandle_t volatile holder;
     volatile uint32_t waiters;
+    volatile uint32_t gives;
 #if configSUPPORT_STATIC_ALLOCATION
     StaticSemaphore_t memory;
 #endif
@@ -47,11 +48,25 @@ static inline bool allot_store_freertos_wait(allot_freertos_mutex *mutex, uint32
     return is_taken;
 }
 
+/// The kernel only wakes a waiter, and sends it to the back of the queue if a newcomer takes the
+/// mutex before it runs. So newcomers let it run. If it does not, its priority is lower.
+static inline void allot_store_freertos_defer(const allot_freertos_mutex *mutex)
+{
+    while (mutex->holder == NULL && mutex->waiters != 0) {
+        const uint32_t gives = mutex->gives;
+        taskYIELD();
+        if (mutex->gives == gives) {
+            return;
+        }
+    }
+}
+
 static inline allot_store_status allot_store_freertos_take(allot_mutexes *base, uint32_t number,
                                                            uint32_t wait)
 {
     allot_freertos_mutex *const mutex = &((allot_store_freertos *)(void *)base)->each[number];
     TaskHandle_t caller = xTaskGetCurrentTaskHandle();
+    allot_store_freertos_defer(mutex);
     if (xSemaphoreTake(mutex->handle, 0) == 0) {
         if (mutex->holder == caller) {
             return ALLOT_STORE_BUSY;
@@ -68,11 +83,8 @@ static inline void allot_store_freertos_give(allot_mutexes *base, uint32_t numbe
 {
     allot_freertos_mutex *const mutex = &((allot_store_freertos *)(void *)base)->each[number];
     mutex->holder = NULL;
+    mutex->gives = mutex->gives + 1U;
     (void)xSemaphoreGive(mutex->handle);
-    // The kernel only wakes a waiter. One of equal priority would find the mutex taken again.
-    if (mutex->waiters != 0) {
-        taskYIELD();
-    }
 }
 
 /// Makes the store's transactions wait for each other. `self` must outlive the store. Without
@@ -89,6 +101,7 @@ static inline bool allot_store_share_freertos(allot_store *store, allot_store_fr
 #endif
         mutex->holder = NULL;
         mutex->waiters = 0;
+        mutex->gives = 0;
         if (mutex->handle == NULL) {
             while (i != 0) {
                 vSemaphoreDelete(self->each[--i].handle);

@@ -9,7 +9,8 @@ struct stand_in_task {
 static struct stand_in_task tasks[5];
 static TaskHandle_t running;
 static uint32_t tick_count;
-static uint32_t yields;
+static allot_store_freertos mutexes;
+static uint32_t equal_waiters;
 
 SemaphoreHandle_t xSemaphoreCreateMutexStatic(StaticSemaphore_t *memory)
 {
@@ -45,9 +46,16 @@ TaskHandle_t xTaskGetCurrentTaskHandle(void)
     return running;
 }
 
+/// A waiter of equal priority passes through the first mutex.
 void taskYIELD(void)
 {
-    yields++;
+    assert_int_not_equal(mutexes.each[0].waiters, 0);
+    if (equal_waiters != 0) {
+        equal_waiters--;
+        assert_int_equal(xSemaphoreTake(mutexes.each[0].handle, 0), 1);
+        mutexes.each[0].waiters--;
+        allot_store_freertos_give(&mutexes.base, 0);
+    }
 }
 
 // There is no other task to keep out.
@@ -73,7 +81,6 @@ static allot_store_status begin_as(size_t task, allot_store *store, allot_txn_mo
 static void tasks_wait_for_readers_and_never_for_themselves(void **state)
 {
     (void)state;
-    static allot_store_freertos mutexes;
     allot_store *const store = open_shop(1, 1);
     assert_true(allot_store_share_freertos(store, &mutexes));
     for (size_t i = 0; i < ALLOT_STORE_FREERTOS_READERS; i++) {
@@ -85,18 +92,28 @@ static void tasks_wait_for_readers_and_never_for_themselves(void **state)
     for (running = tasks; running < tasks + ALLOT_STORE_FREERTOS_READERS; running++) {
         allot_txn_rollback(&running->txn);
     }
-    assert_int_equal(yields, 0);
     assert_ok(begin_as(4, store, ALLOT_TXN_WRITE));
     assert_status(allot_txn_begin(&tasks[0].txn, store, ALLOT_TXN_READ, NULL), BUSY);
-    mutexes.each[0].waiters = 1;
     allot_txn_rollback(&running->txn);
-    assert_int_equal(yields, 1);
+}
+
+static void a_newcomer_lets_each_woken_waiter_go_first(void **state)
+{
+    (void)state;
+    allot_store *const store = open_shop(1, 1);
+    assert_true(allot_store_share_freertos(store, &mutexes));
+    // The last waiter has a lower priority, and does not run.
+    equal_waiters = 3;
+    mutexes.each[0].waiters = equal_waiters + 1;
+    assert_ok(begin_as(0, store, ALLOT_TXN_READ));
+    assert_int_equal(equal_waiters, 0);
 }
 
 int run_freertos_tests(void)
 {
     const struct CMUnitTest tests[] = {
         PROMISE(tasks_wait_for_readers_and_never_for_themselves),
+        PROMISE(a_newcomer_lets_each_woken_waiter_go_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
