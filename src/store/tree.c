@@ -107,7 +107,8 @@ ALLOT_INLINE uint32_t store_approach(const store_probe *probe, store_path *path)
     const uint32_t prefix = store_prefix(probe);
     uint32_t number = probe->root->tree.node;
     store_node *node = store_node_at(table, number);
-    for (size_t level = probe->root->tree.height; level != 0; level--) {
+    path->height = probe->root->tree.height;
+    for (size_t level = path->height; level != 0; level--) {
         const uint32_t rank = store_rank(probe, prefix, node, (uint32_t)level);
         const uint32_t place = rank - (rank != 0 ? 1U : 0U);
         path->nodes[level] = node;
@@ -190,11 +191,11 @@ ALLOT_STEP uint32_t store_note_least(const allot_table *table, store_node *node,
 }
 
 /// Tells the nodes above the path's leaf of its new first entry.
-ALLOT_STEP void store_spread_least(const store_probe *probe, const store_path *path)
+ALLOT_STEP void store_spread_least(const store_path *path)
 {
     const store_entry least = path->nodes[0]->entries[0];
     path->nodes[0]->least_slot = least.target;
-    for (uint32_t level = 1; level <= probe->root->tree.height; level++) {
+    for (uint32_t level = 1; level <= path->height; level++) {
         path->nodes[level]->entries[path->places[level]].prefix = least.prefix;
         if (path->places[level] != 0) {
             break;
@@ -217,10 +218,10 @@ ALLOT_STEP void store_split(const store_probe *probe, store_path *path, uint32_t
 {
     allot_table *const table = probe->table;
     store_node *const node = path->nodes[level];
-    if (level == probe->root->tree.height) {
+    if (level == path->height) {
         const store_entry only = {store_note_least(table, node, level), probe->root->tree.node};
         probe->root->tree.node = allot_store_new_node(table);
-        probe->root->tree.height++;
+        probe->root->tree.height = ++path->height;
         store_node *const root = store_node_at(table, probe->root->tree.node);
         store_put_entries(root, 0, &only, 1);
         root->least_slot = node->least_slot;
@@ -260,11 +261,11 @@ ALLOT_FUNCTION void allot_store_tree_insert(store_probe *probe, uint32_t slot)
     store_path path;
     probe->tie = slot;
     const uint32_t leaf = allot_store_descend(probe, &path);
-    if (!ALLOT_FOR_SIZE && path.places[0] == STORE_FANOUT && probe->root->tree.height != 0) {
+    if (!ALLOT_FOR_SIZE && path.places[0] == STORE_FANOUT && path.height != 0) {
         store_pack_behind(probe->table, &path);
     }
     uint32_t full = 0;
-    while (full <= probe->root->tree.height && path.nodes[full]->count == STORE_FANOUT) {
+    while (full <= path.height && path.nodes[full]->count == STORE_FANOUT) {
         full++;
     }
     while (full != 0) {
@@ -280,7 +281,7 @@ ALLOT_FUNCTION void allot_store_tree_insert(store_probe *probe, uint32_t slot)
     }
     // Only the tree's first leaf gains a first entry, and no split moves the path to that.
     if (path.places[0] == 0) {
-        store_spread_least(probe, &path);
+        store_spread_least(&path);
     }
 }
 
@@ -317,9 +318,9 @@ ALLOT_FUNCTION void allot_store_tree_remove(store_probe *probe, uint32_t slot)
     (void)allot_store_descend(probe, &path);
     store_cut_entries(path.nodes[0], path.places[0] - 1U, 1);
     if (path.places[0] == 1) {
-        store_spread_least(probe, &path);
+        store_spread_least(&path);
     }
-    const uint32_t height = probe->root->tree.height;
+    const uint32_t height = path.height;
     for (uint32_t level = 0; level < height && path.nodes[level]->count < STORE_HALF; level++) {
         store_refill(probe->table, &path, level);
     }

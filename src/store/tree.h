@@ -10,6 +10,7 @@ typedef struct store_path {
     store_node *nodes[STORE_MAX_HEIGHT];
     /// The entry followed. In the leaf, how many lie before the probe.
     uint32_t places[STORE_MAX_HEIGHT];
+    uint32_t height;
     uint32_t prefix; ///< The probe's.
 } store_path;
 

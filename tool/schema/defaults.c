@@ -106,7 +106,7 @@ static bool write_string(parser *self, const schema_member *member, FILE *out)
     if (self->next.kind != TOKEN_STRING) {
         return parser_miss(self, "a string in double quotes");
     }
-    unsigned char content[SCHEMA_MAX_STRING];
+    unsigned char content[SCHEMA_MAX_STRING] = {0};
     unsigned length = 0;
     for (const char *at = self->next.start + 1; *at != '"';) {
         const char *const start = at;

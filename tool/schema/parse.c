@@ -246,8 +246,8 @@ static bool parse_drop(parser *self, const schema_type *owner)
         !(owner == NULL ? parser_name(self, "a name", path) : parser_path(self, path))) {
         return false;
     }
-    if (owner == NULL && find_type(self->model, at) != NULL &&
-        find_type(self->model, at)->kind == TYPE_CLASS) {
+    const schema_type *const namesake = find_type(self->model, at);
+    if (owner == NULL && namesake != NULL && namesake->kind == TYPE_CLASS) {
         return source_fail(self->source, at.start, "'%s' is both dropped and defined", path);
     }
     const int length =
