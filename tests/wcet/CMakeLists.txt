@@ -3,7 +3,8 @@ if(NOT ALLOT_BUILD_BENCH)
     return()
 endif()
 
-add_executable(test_wcet_bounds test_bounds.c test_cases.c test_compiled.c test_instructions.c)
+add_executable(test_wcet_bounds
+    test_bounds.c test_cases.c test_compiled.c test_instructions.c test_programs.c)
 target_link_libraries(test_wcet_bounds PRIVATE bench_wcet_parts PkgConfig::CMOCKA)
 allot_strict(test_wcet_bounds)
 add_test(NAME wcet.bounds COMMAND test_wcet_bounds)

@@ -4,7 +4,7 @@
 
 #include "../tool/support.h"
 
-#define IMAGE(name) IMAGE_DIR "/" name ".elf"
+#define IMAGE(name) (IMAGE_DIR "/" name ".elf")
 
 /// Runs `allot wcet --json` with `arguments`, which end in NULL. It must give an answer.
 json_t *wcet_json(const char *tool, const char *const *arguments);

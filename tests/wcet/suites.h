@@ -7,5 +7,6 @@
 int run_case_tests(void);
 int run_compiled_tests(void);
 int run_instruction_tests(void);
+int run_program_tests(void);
 
 #endif

@@ -2,5 +2,5 @@
 
 int main(void)
 {
-    return run_instruction_tests() + run_case_tests() + run_compiled_tests();
+    return run_instruction_tests() + run_program_tests() + run_case_tests() + run_compiled_tests();
 }

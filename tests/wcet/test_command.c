@@ -7,8 +7,8 @@
 #define WCET(...) RUN(ALLOT_TOOL, "wcet", __VA_ARGS__)
 #define WCET_JSON(...) wcet_json(ALLOT_TOOL, (const char *[]){__VA_ARGS__, NULL})
 
-static const char cases[] = IMAGE("cases");
-static const char heap[] = IMAGE("masking-m4-O2");
+static const char *const cases = IMAGE("cases");
+static const char *const heap = IMAGE("masking-m4-O2");
 
 json_t *wcet_json(const char *tool, const char *const *arguments)
 {
@@ -117,7 +117,7 @@ static void a_file_that_cannot_be_analysed_is_an_error(void **state)
 {
     (void)state;
     assert_error(WCET("absent.elf"), "absent.elf: No such file");
-    assert_error(WCET(SOURCE_DIR "/README.md"), "not an ELF file");
+    assert_error(WCET((SOURCE_DIR "/README.md")), "not an ELF file");
     assert_error(WCET(IMAGE("stripped")), "not stripped");
     assert_error(WCET(IMAGE("big-endian")), "big-endian");
 

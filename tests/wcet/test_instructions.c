@@ -84,7 +84,7 @@ static machine *set_up_both(twin *self, bool is_exact)
     const uint32_t flags = random_below(&self->random, 16);
     const uint32_t status = flags << 28 | SUPERVISOR_MODE;
     uc_reg_write(self->engine, UC_ARM_REG_CPSR, &status);
-    model->flags = 1U << flags | (is_exact ? 0 : random_word(self) & random_word(self) & ANY_FLAGS);
+    model->flags = 1U << flags | (is_exact ? 0 : random_below(&self->random, ANY_FLAGS));
     for (uint32_t i = 0; i < REGISTER_PC; i++) {
         const uint32_t content = i == REGISTER_SP ? STACK_POINTER : random_content(self);
         uc_reg_write(self->engine, unicorn_name(i), &content);
@@ -233,8 +233,9 @@ static uint32_t long_thumb(twin *self)
 {
     uint32_t first = 0xE800 + random_below(&self->random, 0x1800);
     first = random_below(&self->random, 4) == 0 ? (first & ~0xFU) | REGISTER_SP : first;
-    const uint32_t sparse = random_word(self) | random_word(self);
-    return (random_word(self) & sparse) << 16 | first;
+    // Many encodings need the top of the second halfword to be clear.
+    const uint32_t kept = random_below(&self->random, 2) == 0 ? 0x7FFF : 0xFFFF;
+    return (random_word(self) & kept) << 16 | first;
 }
 
 static uint32_t arm(twin *self)

@@ -21,9 +21,11 @@ static inline void *array_with_room(void *items, size_t count, size_t item_bytes
 }
 
 /// `items` starts as NULL, and only this may make it longer.
+// NOLINTBEGIN(bugprone-sizeof-expression): the items may be pointers
 #define APPEND(items, count, ...)                                                                  \
     ((items) = array_with_room(items, count, sizeof *(items)), (items)[count] = (__VA_ARGS__),     \
      (void)(count)++)
+// NOLINTEND(bugprone-sizeof-expression)
 
 /// For qsort: -1, 0 or 1.
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))

@@ -34,17 +34,22 @@ remark_words words_for(remark_kind kind)
 
 void locate_remarks(wcet_results *results)
 {
-    function_bounds all = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < results->count; i++) {
+        count += results->functions[i].bounds.remark_count;
+    }
+    remark *all = array_of_zeros(count, sizeof *all);
+    count = 0;
     for (size_t i = 0; i < results->count; i++) {
         const function_bounds *each = &results->functions[i].bounds;
         for (size_t j = 0; j < each->remark_count; j++) {
-            APPEND(all.remarks, all.remark_count, each->remarks[j]);
+            all[count++] = each->remarks[j];
         }
     }
-    results->remark_count = remarks_merge(all.remarks, all.remark_count);
+    results->remark_count = remarks_merge(all, count);
     results->remarks = array_of_zeros(results->remark_count, sizeof *results->remarks);
     for (size_t i = 0; i < results->remark_count; i++) {
-        const remark note = all.remarks[i];
+        const remark note = all[i];
         source_place place = elf_place_of(results->program, note.address);
         // Functions written in assembly often have no size.
         const code_function *around = function_around(results->code, note.address);
@@ -53,7 +58,7 @@ void locate_remarks(wcet_results *results)
         }
         results->remarks[i] = (located_remark){note, place};
     }
-    free(all.remarks);
+    free(all);
 }
 
 const source_place *place_of_remark(const wcet_results *results, remark note)

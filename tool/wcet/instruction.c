@@ -193,7 +193,8 @@ static void describe_ordinary(const arm_decoder *decoder, const encoding *found,
         describe_other(details, out);
     } else if (out->destination == REGISTER_PC) {
         const bool may_jump = out->operation <= OP_XOR && out->operation != OP_MOVE_TOP &&
-                              strncmp(details->mnemonic, "movw", 4) != 0;
+                              strncmp(details->mnemonic, "movw", 4) != 0 &&
+                              (set == SET_ARM || found->bytes == 2 || out->sets_flags);
         out->control = may_jump ? CONTROL_JUMP : CONTROL_UNKNOWN;
         out->stays_in_thumb = set == SET_THUMB;
         out->returns_from_exception = out->sets_flags;
@@ -202,7 +203,7 @@ static void describe_ordinary(const arm_decoder *decoder, const encoding *found,
 
 static uint8_t it_state_after(uint8_t it_state)
 {
-    return (it_state & 7U) == 0 ? 0 : (uint8_t)((it_state & 0xE0U) | (it_state << 1 & 0x1FU));
+    return (it_state & 7U) == 0 ? 0 : (uint8_t)((it_state & 0xE0U) | (it_state * 2U & 0x1FU));
 }
 
 instruction instruction_at(arm_decoder *decoder, const code_map *code, code_pointer place,
