@@ -62,7 +62,7 @@ static void free_before_damage(search *self, uint32_t heap, uint32_t block, uint
     uint8_t *next_header = core_memory(self->target, block - 4 + (bytes + 11) / 8 * 8, 4);
     observed *worst = &self->worst[HEAP_FREE];
     const cost time = worst->time;
-    next_header[0] ^= 8;
+    next_header[3] ^= 0x40;
     call(self, HEAP_FREE, heap, block);
     worst->time = time;
 }

@@ -92,7 +92,7 @@ static void emit_compound(writer *self, uint32_t count, uint32_t callees)
         emit(self, 0x8810);
     } else if (kind >= 5) {
         // An inner loop leaves the counter below zero, which ends an outer one too.
-        emit(self, 0x3801 | (kind == 5 ? COUNTER : FUEL) << 8);
+        emit(self, 0x3801 | (kind == 5 ? (uint32_t)COUNTER : FUEL) << 8);
         emit_branch(self, 5, start + 2);
     } else {
         const uint32_t end = self->address;

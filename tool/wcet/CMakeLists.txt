@@ -12,3 +12,7 @@ list(FILTER wcet_sources EXCLUDE REGEX "/cycles\\.c$")
 add_library(allot_wcet STATIC ${wcet_sources} ../dump/array.c)
 target_link_libraries(allot_wcet PUBLIC allot_cycles allot_elf)
 allot_strict(allot_wcet)
+
+# The analyser loses the members of a struct that the optimiser has taken apart and copied as bytes.
+set_source_files_properties(execute.c PROPERTIES
+    COMPILE_OPTIONS $<$<BOOL:${ALLOT_ANALYZE}>:-Wno-analyzer-use-of-uninitialized-value>)
