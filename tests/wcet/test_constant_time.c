@@ -32,7 +32,7 @@ static const allowance allowances[] = {
      .slow_paths = {"allot_local_serve", "allot_local_attempt", "local_insist"}},
     {"allot_local_free", .slow_paths = {"allot_local_dispose"}},
     {"allot_scope_close_copy", .slow_paths = {"allot_scope_close_slowly"}},
-    {"allot_txn_begin", .slow_paths = {"allot_store_enter"}, .calls_pointers = true},
+    {"allot_txn_begin", .slow_paths = {"allot_store_wait_to_enter"}, .calls_pointers = true},
     {"allot_collector_set_copy", .calls_pointers = true},
     {"allot_recorder_note_alloc", .slow_paths = {"send_chunks"}, .calls_pointers = true},
     {"allot_recorder_note_aligned_alloc", .slow_paths = {"send_chunks"}, .calls_pointers = true},
