@@ -6,7 +6,7 @@ pkg_check_modules(EMULATOR REQUIRED IMPORTED_TARGET GLOBAL unicorn libelf)
 
 include(emulator/images.cmake)
 
-add_library(bench_support STATIC support/parallel.c support/support.c)
+add_library(bench_support STATIC support/parallel.c support/process.c support/support.c)
 target_include_directories(bench_support PUBLIC .)
 target_compile_definitions(bench_support PUBLIC _DEFAULT_SOURCE)
 target_link_libraries(bench_support PUBLIC Threads::Threads m)

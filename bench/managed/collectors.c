@@ -1,13 +1,12 @@
 // Throughput and pauses on the host. Each run has a process of its own, and contenders take turns.
 #include "managed/managed_bench.h"
 
+#include "support/process.h"
 #include "support/support.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -34,16 +33,12 @@ typedef struct figures {
 static void run_apart(collector_run *run, const collector_job *job, collector_result *result)
 {
     memset(result, 0, sizeof *result);
-    fflush(NULL);
-    const pid_t child = fork();
+    const pid_t child = must_fork();
     if (child == 0) {
         run(job, result);
         _exit(0);
     }
-    int status = 0;
-    if (child < 0 || waitpid(child, &status, 0) != child || status != 0) {
-        errx(EXIT_BROKEN, "a collector's run failed");
-    }
+    must_await(child, 0, "a collector's run");
 }
 
 static double longest_pause_ns(const pause_log *log)

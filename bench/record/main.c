@@ -2,10 +2,9 @@
 #include "emulator/replay.h"
 #include "report/report.h"
 #include "report/timing.h"
+#include "support/process.h"
 #include "support/support.h"
 
-#include <stdio.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,34 +15,26 @@ enum {
     BAR_BYTES = 12,
 };
 
-static const struct {
-    const char *name;
-    const char *arguments;
-} programs[] = {
+/// Each is a command, up to a NULL.
+static const char *const programs[][5] = {
     {"lua5.4", "trees.lua"},
-    {"jq", "-n -f orders.jq"},
-    {"sqlite3", ":memory: '.read ledger.sql'"},
+    {"jq", "-n", "-f", "orders.jq"},
+    {"sqlite3", ":memory:", ".read ledger.sql"},
 };
-
-static double children_milliseconds(void)
-{
-    struct rusage usage;
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1e3 +
-           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e3;
-}
 
 static double milliseconds_to_run(size_t index, bool is_recorded)
 {
-    char command[256];
-    snprintf(command, sizeof command, "%s %s %s >/dev/null 2>&1",
-             is_recorded ? "\"$TOOL\" record -o \"$RECORDING\" --" : "", programs[index].name,
-             programs[index].arguments);
-    const double before = children_milliseconds();
-    if (system(command) != 0) { // NOLINT(cert-env33-c): made of constants
-        errx(EXIT_BROKEN, "failed: %s", command);
+    const char *const *const program = programs[index];
+    const char *const path = RECORDING;
+    const char *const recorded[] = {ALLOT_TOOL, "record",   "-o",       path,       "--",
+                                    program[0], program[1], program[2], program[3], NULL};
+    const pid_t child = must_fork();
+    if (child == 0) {
+        drop_output(STDOUT_FILENO);
+        drop_output(STDERR_FILENO);
+        must_exec(is_recorded ? recorded : program);
     }
-    return children_milliseconds() - before;
+    return must_await(child, 0, is_recorded ? "allot record" : program[0]).seconds * 1e3;
 }
 
 static void report_program(report *out, size_t index)
@@ -65,7 +56,7 @@ static void report_program(report *out, size_t index)
     trace_release(&trace);
     unlink(RECORDING);
 
-    const char *const name = programs[index].name;
+    const char *const name = programs[index][0];
     report_case(out, (report_figure){"ms", recorded_ms, 0, 0}, "%s: processor time", name);
     report_peer(out, "unrecorded", alone_ms);
     report_case(out, (report_figure){"ns", (recorded_ms - alone_ms) * 1e6 / events, 0, 1},
@@ -79,9 +70,6 @@ int main(int argc, char **argv)
     if (argc != 2 || chdir(argv[1]) != 0) {
         errx(EXIT_BROKEN, "usage: bench_record PROGRAMS_DIRECTORY");
     }
-    // Paths reach the shell as variables, so that they need no quoting.
-    setenv("TOOL", ALLOT_TOOL, 1);
-    setenv("RECORDING", RECORDING, 1);
     report *const out = report_open("record");
     report_begin_table(out, "Real programs under allot record", NULL);
     for (size_t i = 0; i < COUNT_OF(programs); i++) {

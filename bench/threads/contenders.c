@@ -1,13 +1,12 @@
 #include "threads/contenders.h"
 
 #include "report/timing.h"
+#include "support/process.h"
 #include "support/support.h"
 
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -45,7 +44,7 @@ static const struct {
 typedef struct run {
     char output[256]; ///< Its start.
     uint64_t output_hash;
-    struct rusage usage;
+    process_cost cost;
 } run;
 
 static _Noreturn void become(const char *const *command, contender who, tuning settings)
@@ -56,41 +55,37 @@ static _Noreturn void become(const char *const *command, contender who, tuning s
                      : unsetenv(keeping[who][i].name));
     }
     (void)(who == GLIBC ? unsetenv("LD_PRELOAD") : setenv("LD_PRELOAD", libraries[who], 1));
-    const union {
-        const char *const *given;
-        char *const *wanted;
-    } arguments = {command};
-    execvp(command[0], arguments.wanted);
-    err(EXIT_BROKEN, "%s", command[0]);
+    must_exec(command);
 }
 
 static run run_once(const char *const *command, contender who, tuning settings)
 {
     int ends[2];
-    fflush(stdout);
-    const pid_t child = pipe(ends) == 0 ? fork() : -1;
-    if (child < 0) {
+    if (pipe(ends) != 0) {
         err(EXIT_BROKEN, "cannot run %s", command[0]);
     }
+    const pid_t child = must_fork();
     if (child == 0) {
         dup2(ends[1], STDOUT_FILENO);
         become(command, who, settings);
     }
     close(ends[1]);
     FILE *const output = fdopen(ends[0], "r");
+    if (output == NULL) {
+        err(EXIT_BROKEN, "cannot read from %s", command[0]);
+    }
     run result = {.output_hash = 0};
     size_t length = 0;
-    for (int byte = 0; output != NULL && (byte = getc(output)) != EOF; length++) {
+    for (int byte = 0; (byte = getc(output)) != EOF; length++) {
         result.output_hash = (result.output_hash + (unsigned)byte + 1U) * 0x9E3779B97F4A7C15U;
         if (length < sizeof result.output - 1U) {
             result.output[length] = (char)byte;
         }
     }
-    int status = 0;
-    if (output == NULL || fclose(output) != 0 || wait4(child, &status, 0, &result.usage) != child ||
-        status != 0) {
-        errx(EXIT_BROKEN, "%s failed with %s", command[0], contender_names[who]);
-    }
+    fclose(output);
+    char what[256];
+    snprintf(what, sizeof what, "%s with %s", command[0], contender_names[who]);
+    result.cost = must_await(child, 0, what);
     return result;
 }
 
@@ -103,11 +98,6 @@ void contenders_prepare(const char *allot_library, const char *workload)
             errx(EXIT_BROKEN, "malloc does not come from %s", libraries[who]);
         }
     }
-}
-
-static double milliseconds_of(struct timeval time)
-{
-    return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
 }
 
 contest contenders_run(const char *const *command, tuning settings, size_t rounds)
@@ -123,9 +113,8 @@ contest contenders_run(const char *const *command, tuning settings, size_t round
         const contender who = (contender)((turn + round) % CONTENDERS);
         const run once = run_once(command, who, settings);
         printed[who][round] = strtod(once.output, NULL);
-        milliseconds[who][round] =
-            milliseconds_of(once.usage.ru_utime) + milliseconds_of(once.usage.ru_stime);
-        peak_mib[who][round] = (double)once.usage.ru_maxrss / 1024.0;
+        milliseconds[who][round] = once.cost.seconds * 1e3;
+        peak_mib[who][round] = once.cost.peak_mib;
         first_hash = turn == 0 ? once.output_hash : first_hash;
         result.different_outputs += once.output_hash != first_hash ? 1U : 0U;
     }

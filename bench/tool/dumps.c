@@ -6,7 +6,6 @@
 #include <allot/heap.h>
 
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define DUMP_PATH BENCH_REPORT_DIR "/tool-dump.bin"
@@ -86,17 +85,14 @@ static bool write_dump(dump_maker *make, size_t bytes)
     return file != NULL && fclose(file) == 0 && is_written;
 }
 
-static tool_cost inspect(dump_maker *make, size_t bytes)
+static process_cost inspect(dump_maker *make, size_t bytes)
 {
     // In a process of its own, since the tool would count all the memory of ours as its own.
-    const pid_t child = fork();
+    const pid_t child = must_fork();
     if (child == 0) {
         _exit(write_dump(make, bytes) ? 0 : EXIT_BROKEN);
     }
-    int status = 0;
-    if (child < 0 || waitpid(child, &status, 0) != child || status != 0) {
-        errx(EXIT_BROKEN, "cannot write " DUMP_PATH);
-    }
+    must_await(child, 0, "writing " DUMP_PATH);
     return run_tool((const char *[]){"inspect", DUMP_PATH, "--whole-ram", NULL});
 }
 
@@ -115,8 +111,8 @@ void report_dumps(report *out, const trace_list *traces)
     };
     report_begin_table(out, "A dump of 64 MiB, with the search for leaks", NULL);
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        const tool_cost small = inspect(kinds[i].make, SMALL_BYTES);
-        const tool_cost large = inspect(kinds[i].make, LARGE_BYTES);
+        const process_cost small = inspect(kinds[i].make, SMALL_BYTES);
+        const process_cost large = inspect(kinds[i].make, LARGE_BYTES);
         report_tool_growth(out, kinds[i].name, small, large, (double)LARGE_BYTES / SMALL_BYTES);
     }
     report_end_table(out);

@@ -45,8 +45,8 @@ void report_growth(report *out, const trace_list *traces)
     report_begin_table(out, "Ten million random events, reading included", NULL);
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         const char *const *const words = commands[i];
-        const tool_cost small = run_tool((const char *[]){words[0], SMALL_PATH, words[1], NULL});
-        const tool_cost large = run_tool((const char *[]){words[0], LARGE_PATH, words[1], NULL});
+        const process_cost small = run_tool((const char *[]){words[0], SMALL_PATH, words[1], NULL});
+        const process_cost large = run_tool((const char *[]){words[0], LARGE_PATH, words[1], NULL});
         char name[64];
         snprintf(name, sizeof name, "%s, ten million events", words[0]);
         report_tool_growth(out, name, small, large, (double)LARGE_EVENTS / SMALL_EVENTS);

@@ -3,24 +3,19 @@
 #define BENCH_TOOL_TOOL_BENCH_H
 
 #include "parts/parts.h"
+#include "support/process.h"
 
 bench_part report_replay_speed;
 bench_part report_growth;
 bench_part report_dumps;
 bench_part report_plans;
 
-/// What one run of the `allot` command cost.
-typedef struct tool_cost {
-    double seconds; ///< Of processor time.
-    double peak_mib;
-} tool_cost;
-
 /// Runs `allot` with `arguments`, which end in NULL, and drops its output. Exits unless it answers,
 /// with status 0 or 1.
-tool_cost run_tool(const char *const *arguments);
+process_cost run_tool(const char *const *arguments);
 
 /// Adds rows for `large`, and for how many times `small` it is. Its input was `times` as large.
-void report_tool_growth(report *out, const char *name, tool_cost small, tool_cost large,
+void report_tool_growth(report *out, const char *name, process_cost small, process_cost large,
                         double times);
 
 #endif

@@ -78,8 +78,8 @@ static void report_speed(report *out)
     report_begin_table(out, "The command, on all of newlib's libc and libm", NULL);
     for (size_t i = 0; i < COUNT_OF(images); i++) {
         const image_path path = image_path_of(images[i]);
-        const tool_cost all = run_tool((const char *[]){"wcet", path.text, NULL});
-        const tool_cost one = run_tool((const char *[]){"wcet", path.text, "printf", NULL});
+        const process_cost all = run_tool((const char *[]){"wcet", path.text, NULL});
+        const process_cost one = run_tool((const char *[]){"wcet", path.text, "printf", NULL});
         report_case(out, (report_figure){"s", all.seconds, .decimals = 2}, "%s: every function",
                     images[i]);
         report_case(out, (report_figure){"MiB", all.peak_mib, .decimals = 0},
