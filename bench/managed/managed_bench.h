@@ -26,7 +26,6 @@ typedef struct pause_log {
     float longest_ns[PAUSE_WINDOWS];
 } pause_log;
 
-double thread_cpu_ns(void);
 void start_pause_log(pause_log *log, uint64_t allocations);
 
 /// After each allocation. All since the last one counts as its pause, barriers included.

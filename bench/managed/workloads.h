@@ -4,6 +4,7 @@
 #define BENCH_MANAGED_WORKLOADS_H
 
 #include "managed/managed_bench.h"
+#include "support/support.h"
 
 #include <allot/collector.h>
 
@@ -84,13 +85,12 @@ static inline uint64_t churn_trees(uint64_t allocations)
 typedef struct graph {
     vertex **hubs;
     size_t count;
-    uint64_t seed;
+    seeded_random random;
 } graph;
 
 static inline vertex *random_hub(graph *self)
 {
-    self->seed = self->seed * 6364136223846793005U + 1442695040888963407U;
-    return self->hubs[(self->seed >> 32) * self->count >> 32];
+    return self->hubs[random_below(&self->random, self->count)];
 }
 
 static inline void replace_ring(graph *self, vertex *hub)
@@ -98,7 +98,7 @@ static inline void replace_ring(graph *self, vertex *hub)
     vertex *ring[3];
     for (size_t i = 0; i < 3; i++) {
         ring[i] = logged_new(VERTEX, sizeof(vertex));
-        ring[i]->value = self->seed;
+        ring[i]->value = self->random.state;
         managed_fill(ring[i], &ring[i]->edges[0], i == 0 ? NULL : ring[i - 1]);
         managed_fill(ring[i], &ring[i]->edges[2], hub);
         managed_fill(ring[i], &ring[i]->edges[3], random_hub(self));
@@ -147,7 +147,7 @@ static inline uint64_t sum_graph(const graph *self)
 static inline void run_workload(const collector_job *job, collector_result *result)
 {
     const bool is_graph = job->kind == CYCLIC_GRAPH;
-    graph mesh = {.count = job->live_bytes / (4 * sizeof(vertex) + sizeof(void *)), .seed = 1};
+    graph mesh = {.count = job->live_bytes / (4 * sizeof(vertex) + sizeof(void *)), .random = {1}};
     void *kept = is_graph ? managed_new(TABLE, mesh.count * sizeof(void *))
                           : make_tree(job->live_bytes / sizeof(tree));
     allot_scope scope;
@@ -162,13 +162,14 @@ static inline void run_workload(const collector_job *job, collector_result *resu
 
     start_pause_log(&result->pauses, job->allocations);
     current_log = job->logs_pauses ? &result->pauses : NULL;
-    const double start_ns = thread_cpu_ns();
+    const double start_ns = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
     if (is_graph) {
         churn_graph(&mesh, job->allocations);
     } else {
         result->checksum = churn_trees(job->allocations);
     }
-    result->ns_an_allocation = (thread_cpu_ns() - start_ns) / (double)job->allocations;
+    result->ns_an_allocation =
+        (nanoseconds(CLOCK_THREAD_CPUTIME_ID) - start_ns) / (double)job->allocations;
     current_log = NULL;
     result->checksum += is_graph ? sum_graph(&mesh) : count_nodes(kept);
     managed_let_go(&scope);

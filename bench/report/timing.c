@@ -2,23 +2,14 @@
 
 #include "support/support.h"
 
-#include <time.h>
-
-static double now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
-
 static double time_once(const timing_contender *contender)
 {
     if (contender->set_up != NULL) {
         contender->set_up(contender->context);
     }
-    const double start = now_ns();
+    const double start = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
     contender->run(contender->context);
-    const double elapsed = now_ns() - start;
+    const double elapsed = nanoseconds(CLOCK_THREAD_CPUTIME_ID) - start;
     if (contender->tear_down != NULL) {
         contender->tear_down(contender->context);
     }

@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 
 enum {
     ENGINE_COUNT = 3,
@@ -26,13 +25,6 @@ typedef struct outcome {
     double ns[OPERATION_COUNT];
     uint64_t sums[OPERATION_COUNT];
 } outcome;
-
-static double thread_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
 
 /// One to one, and with no pattern that an index could exploit.
 static uint32_t scramble(uint32_t number)
@@ -76,9 +68,9 @@ static void run_round(const engine *subject, const workload *load, outcome *resu
         result->sums[what] += run_rows(subject, what, work, untimed);
         work.rows += untimed;
         work.count = load->batch_rows;
-        const double start = thread_ns();
+        const double start = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
         result->sums[what] += run_rows(subject, what, work, count);
-        const double ns = (thread_ns() - start) / count;
+        const double ns = (nanoseconds(CLOCK_THREAD_CPUTIME_ID) - start) / count;
         result->ns[what] = result->ns[what] == 0 ? ns : fmin(ns, result->ns[what]);
     }
 }

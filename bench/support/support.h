@@ -5,6 +5,7 @@
 #include <err.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum {
     EXIT_BAR_MISSED = 1,
@@ -21,7 +22,20 @@ typedef struct seeded_random {
     uint64_t state;
 } seeded_random;
 
-/// The next number of the sequence, from 0 to `limit` - 1.
-uint32_t random_below(seeded_random *random, uint32_t limit);
+/// The next number of the sequence, from 0 to `limit` - 1, which fits in 32 bits. Inline, as is the
+/// clock, so that it costs little beside what is measured.
+static inline uint32_t random_below(seeded_random *random, size_t limit)
+{
+    // Knuth's linear congruential generator for MMIX. Only its high bits are good.
+    random->state = random->state * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)((random->state >> 32) * limit >> 32);
+}
+
+static inline double nanoseconds(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
 
 #endif

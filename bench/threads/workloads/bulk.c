@@ -44,11 +44,11 @@ double heap_of_gib(size_t parameter)
 {
     const size_t count = parameter << 13;
     void **const blocks = must_calloc(count, sizeof *blocks);
-    uint64_t seed = 1;
+    seeded_random seed = {1};
     for (size_t i = 0; i < 2U * count; i++) {
-        void **const block = &blocks[i < count ? i : draw(&seed, count)];
+        void **const block = &blocks[i < count ? i : random_below(&seed, count)];
         free(*block);
-        *block = touched(malloc(draw(&seed, 256U << 10) + 1U));
+        *block = touched(malloc(random_below(&seed, 256U << 10) + 1U));
     }
     for (size_t i = 0; i < count; i++) {
         free(blocks[i]);
@@ -59,7 +59,7 @@ double heap_of_gib(size_t parameter)
 
 typedef struct estate {
     void *blocks[1000];
-    uint64_t seed;
+    seeded_random seed;
     pthread_t heir;
 } estate;
 
@@ -67,9 +67,9 @@ static void *replace_some(void *argument)
 {
     estate *const own = argument;
     for (unsigned i = 0; i < 5000; i++) {
-        void **const block = &own->blocks[draw(&own->seed, COUNT_OF(own->blocks))];
+        void **const block = &own->blocks[random_below(&own->seed, COUNT_OF(own->blocks))];
         free(*block);
-        *block = touched(malloc(draw(&own->seed, 1024) + 1U));
+        *block = touched(malloc(random_below(&own->seed, 1024) + 1U));
     }
     return NULL;
 }
@@ -85,7 +85,7 @@ double threads_that_inherit(size_t parameter)
             pthread_join(next->heir, NULL);
         }
         if (i < threads) {
-            next->seed = i;
+            next->seed.state = i;
             next->heir = start_thread(replace_some, next);
         }
     }
@@ -98,7 +98,7 @@ static void *run_errand(void *seed)
 {
     void *blocks[20];
     for (size_t i = 0; i < COUNT_OF(blocks); i++) {
-        blocks[i] = touched(malloc(draw(seed, 1024) + 1U));
+        blocks[i] = touched(malloc(random_below(seed, 1024) + 1U));
     }
     for (size_t i = 0; i < COUNT_OF(blocks); i++) {
         free(blocks[i]);
@@ -109,7 +109,7 @@ static void *run_errand(void *seed)
 /// One after another, each of which needs a few blocks.
 double brief_threads(size_t parameter)
 {
-    uint64_t seed = 1;
+    seeded_random seed = {1};
     for (size_t i = 0; i < parameter; i++) {
         pthread_join(start_thread(run_errand, &seed), NULL);
     }

@@ -48,7 +48,7 @@ static void *produce(void *argument)
 {
     const handoff work = *(const handoff *)argument;
     stay_on(1);
-    uint64_t seed = 1;
+    seeded_random seed = {1};
     size_t freed = 0;
     for (size_t i = 0;; i++) {
         while (i - freed == RING_BLOCKS) {
@@ -58,7 +58,7 @@ static void *produce(void *argument)
             freed = atomic_load_explicit(&ring.freed, memory_order_acquire);
         }
         const size_t bytes =
-            work.least_bytes + draw(&seed, work.most_bytes - work.least_bytes + 1U);
+            work.least_bytes + random_below(&seed, work.most_bytes - work.least_bytes + 1U);
         ring.blocks[i % RING_BLOCKS] = touched(malloc(bytes));
         if (((i + 1U) & (work.batch - 1U)) == 0) {
             atomic_store_explicit(&ring.made, i + 1U, memory_order_release);

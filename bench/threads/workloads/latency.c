@@ -34,12 +34,12 @@ static double swell_and_drain(bool by_magnitude, size_t touched_mib)
     static double times[WARM_STEPS + STEPS];
     memset(times, 0, sizeof times);
     touch_and_free(touched_mib);
-    uint64_t seed = 1;
+    seeded_random seed = {1};
     for (size_t step = 0; step < COUNT_OF(times); step++) {
         const uint32_t most_bits = step / PHASE_STEPS % 2U == 0 ? 17U : 8U;
-        const uint32_t bits = by_magnitude ? 4U + draw(&seed, most_bits - 3U) : most_bits;
-        const size_t bytes = draw(&seed, (size_t)1 << bits) + 1U;
-        void **const block = &blocks[draw(&seed, BLOCKS)];
+        const uint32_t bits = by_magnitude ? 4U + random_below(&seed, most_bits - 3U) : most_bits;
+        const size_t bytes = random_below(&seed, (size_t)1 << bits) + 1U;
+        void **const block = &blocks[random_below(&seed, BLOCKS)];
         struct timespec start;
         struct timespec end;
         clock_gettime(CLOCK_MONOTONIC, &start);

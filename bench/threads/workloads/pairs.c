@@ -2,7 +2,7 @@
 #include "threads/workloads/workloads.h"
 
 typedef struct churn churn;
-typedef void replacer(const churn *work, void **blocks, uint64_t *seed, size_t pairs);
+typedef void replacer(const churn *work, void **blocks, seeded_random *seed, size_t pairs);
 
 struct churn {
     replacer *replace; ///< NULL for replace_at_random.
@@ -10,40 +10,40 @@ struct churn {
     size_t blocks;
     size_t alignment; ///< 0 for malloc.
     size_t pairs;
-    uint64_t seed;
+    seeded_random seed;
     double nanoseconds;
 };
 
-static void replace_at_random(const churn *work, void **blocks, uint64_t *seed, size_t pairs)
+static void replace_at_random(const churn *work, void **blocks, seeded_random *seed, size_t pairs)
 {
     const size_t count = work->blocks;
     const size_t most_bytes = work->most_bytes;
     const size_t alignment = work->alignment;
-    uint64_t state = *seed;
+    seeded_random state = *seed;
     for (size_t i = 0; i < pairs; i++) {
-        void **const block = &blocks[draw(&state, count)];
-        const size_t bytes = draw(&state, most_bytes) + 1U;
+        void **const block = &blocks[random_below(&state, count)];
+        const size_t bytes = random_below(&state, most_bytes) + 1U;
         free(*block);
         *block = touched(alignment == 0 ? malloc(bytes) : aligned_alloc(alignment, bytes));
     }
     *seed = state;
 }
 
-static void replace_zeroed(const churn *work, void **blocks, uint64_t *seed, size_t pairs)
+static void replace_zeroed(const churn *work, void **blocks, seeded_random *seed, size_t pairs)
 {
     for (size_t i = 0; i < pairs; i++) {
-        void **const block = &blocks[draw(seed, work->blocks)];
+        void **const block = &blocks[random_below(seed, work->blocks)];
         free(*block);
-        *block = touched(calloc(1, draw(seed, work->most_bytes) + 1U));
+        *block = touched(calloc(1, random_below(seed, work->most_bytes) + 1U));
     }
 }
 
 /// A block starts small and grows by half at a time, as a string or a vector does.
-static void grow_by_halves(const churn *work, void **blocks, uint64_t *seed, size_t pairs)
+static void grow_by_halves(const churn *work, void **blocks, seeded_random *seed, size_t pairs)
 {
     for (size_t done = 0; done < pairs;) {
-        void **const block = &blocks[draw(seed, work->blocks)];
-        const size_t most_bytes = draw(seed, work->most_bytes);
+        void **const block = &blocks[random_below(seed, work->blocks)];
+        const size_t most_bytes = random_below(seed, work->most_bytes);
         free(*block);
         *block = NULL;
         for (size_t bytes = 16; bytes <= most_bytes; bytes += bytes / 2U, done++) {
@@ -53,14 +53,14 @@ static void grow_by_halves(const churn *work, void **blocks, uint64_t *seed, siz
 }
 
 /// All are freed, and then all allocated.
-static void replace_in_bursts(const churn *work, void **blocks, uint64_t *seed, size_t pairs)
+static void replace_in_bursts(const churn *work, void **blocks, seeded_random *seed, size_t pairs)
 {
     for (size_t done = 0; done < pairs; done += work->blocks) {
         for (size_t i = 0; i < work->blocks; i++) {
             free(blocks[i]);
         }
         for (size_t i = 0; i < work->blocks; i++) {
-            blocks[i] = touched(malloc(draw(seed, work->most_bytes) + 1U));
+            blocks[i] = touched(malloc(random_below(seed, work->most_bytes) + 1U));
         }
     }
 }
@@ -69,7 +69,7 @@ static void *run_churn(void *argument)
 {
     churn *const work = argument;
     void **const blocks = must_calloc(work->blocks, sizeof *blocks);
-    uint64_t seed = work->seed;
+    seeded_random seed = work->seed;
     replacer *const replace = work->replace != NULL ? work->replace : replace_at_random;
     replace(work, blocks, &seed, work->pairs / 4U);
     const double start = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
@@ -85,7 +85,7 @@ static void *run_churn(void *argument)
 static double in_two_threads(churn work)
 {
     churn other = work;
-    other.seed = 1;
+    other.seed.state = 1;
     const pthread_t first = start_thread(run_churn, &work);
     pthread_join(start_thread(run_churn, &other), NULL);
     pthread_join(first, NULL);

@@ -6,7 +6,6 @@
 
 #include <pthread.h>
 #include <stdbool.h>
-#include <time.h>
 
 /// `parameter` is the number that follows the workload's name on the command line.
 typedef double workload(size_t parameter);
@@ -23,20 +22,6 @@ workload latency_of_any_magnitude, latency_of_any_size;
 
 // bulk.c: ms of the process's processor time.
 workload growth_by_steps_of, huge_callocs_of_mib, heap_of_gib, threads_that_inherit, brief_threads;
-
-/// Inline, so that it costs little beside what is measured.
-static inline uint32_t draw(uint64_t *state, size_t limit)
-{
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)((*state >> 32) * limit >> 32);
-}
-
-static inline double nanoseconds(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
 
 /// Writes a new block's first byte, as any program would.
 static inline void *touched(void *block)
