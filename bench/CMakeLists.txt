@@ -43,6 +43,19 @@ function(allot_add_benchmark name)
         DEPENDS bench_${name} USES_TERMINAL VERBATIM)
 endfunction()
 
+file(GLOB BENCH_TRACES CONFIGURE_DEPENDS "${allot_SOURCE_DIR}/traces/*.trace")
+
+# A benchmark that runs on the traces, made of all the parts in the calling directory. Each is PART.c,
+# with any images in PART.cmake and a line in main.c's table.
+function(allot_add_benchmark_of_parts name)
+    file(GLOB sources CONFIGURE_DEPENDS *.c)
+    allot_add_benchmark(${name} SOURCES ${sources} ARGUMENTS ${BENCH_TRACES})
+    file(GLOB parts CONFIGURE_DEPENDS *.cmake)
+    foreach(part IN LISTS parts)
+        include("${part}")
+    endforeach()
+endfunction()
+
 add_subdirectory(allocators)
 add_subdirectory(bounds)
 add_subdirectory(firmware)

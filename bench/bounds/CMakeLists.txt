@@ -1,3 +1,2 @@
-file(GLOB traces CONFIGURE_DEPENDS "${allot_SOURCE_DIR}/traces/*.trace")
-allot_add_benchmark(bounds SOURCES game.c main.c strategies.c ARGUMENTS ${traces})
+allot_add_benchmark_of_parts(bounds)
 target_link_libraries(bench_bounds PRIVATE allot_sizing)

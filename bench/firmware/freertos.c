@@ -73,17 +73,17 @@ static call_cycles replay_on_both(const image *adapted, const image *bare, const
 
 static void report_added(report *out, const char *name, const char *when, tally added, double bar)
 {
-    report_case(out, (report_figure){"modelled cycles", (double)added.worst.cycles, bar, 0},
+    report_case(out, (report_figure){UNIT_CYCLES, (double)added.worst.cycles, bar, 0},
                 "%s%s adds at most", name, when);
 }
 
 static void report_beside_heap_4(report *out, const char *what, call_cycles allot, call_cycles peer)
 {
-    report_case(out, (report_figure){"modelled cycles", allot.mean, .decimals = 1},
-                "FreeRTOS mean: %s", what);
+    report_case(out, (report_figure){UNIT_CYCLES, allot.mean, .decimals = 1}, "FreeRTOS mean: %s",
+                what);
     report_peer(out, "heap_4", peer.mean);
-    report_case(out, (report_figure){"modelled cycles", allot.worst, .decimals = 0},
-                "FreeRTOS worst: %s", what);
+    report_case(out, (report_figure){UNIT_CYCLES, allot.worst, .decimals = 0}, "FreeRTOS worst: %s",
+                what);
     report_peer(out, "heap_4", peer.worst);
 }
 
@@ -104,7 +104,8 @@ void report_freertos(report *out, const trace_list *traces)
 
     report_begin_table(out, "pvPortMalloc and vPortFree with their lock, beside heap_4 without one",
                        RECORDED_LABEL);
-    for (const trace_log *trace = traces->logs; trace < traces->logs + traces->count; trace++) {
+    for (size_t number = 0; number < traces->count; number++) {
+        const trace_log *const trace = &traces->each[number].log;
         const call_cycles allot = replay_on_both(adapted, bare, trace, &added);
         const trace_figures recorded = recorded_figures("heap_4", trace);
         const call_cycles peer = {.mean = recorded.mean_cycles, .worst = recorded.worst_cycles};

@@ -165,7 +165,7 @@ static void report_overheads(report *out, const trace_list *traces)
     for (size_t row = 0; row < COUNT_OF(rows); row++) {
         overheads most = {.of_moving = 0};
         for (size_t i = 0; i < traces->count; i++) {
-            find_overheads(&most, adapted, bare, &rows[row].calls, &traces->logs[i]);
+            find_overheads(&most, adapted, bare, &rows[row].calls, &traces->each[i].log);
         }
         for (size_t kind = 0; kind < COUNT_OF(most.of); kind++) {
             const char *const label = rows[row].labels[kind];
@@ -194,7 +194,8 @@ static libc_costs measure_libc(const char *allocator, const char *libc, const tr
     snprintf(name, sizeof name, "libc-%s-%s", allocator, libc);
     image *const program = image_load(name);
     libc_costs costs = {.first_call_cycles = 0};
-    for (const trace_log *trace = traces->logs; trace < traces->logs + traces->count; trace++) {
+    for (size_t number = 0; number < traces->count; number++) {
+        const trace_log *const trace = &traces->each[number].log;
         player self = open_player(program, &plain, trace);
         costs.first_call_cycles = warm_up(self.core);
         for (size_t i = 0; i < trace->event_count; i++) {

@@ -48,7 +48,7 @@ static void time_build(size_t build, void *context)
     port_image port = {.cpu = builds[build].cpu};
     snprintf(port.name, sizeof port.name, "port-%s-%s", cpu_names[port.cpu], builds[build].port);
     for (size_t i = 0; i < jobs->traces->count; i++) {
-        time_trace(&port, &jobs->traces->logs[i], times->traces);
+        time_trace(&port, &jobs->traces->each[i].log, times->traces);
     }
     if (!is_baseline(build)) {
         time_worst_cases(&port, 1, times->one_region);
@@ -58,7 +58,7 @@ static void time_build(size_t build, void *context)
 
 static const char *unit_of(size_t build)
 {
-    return builds[build].cpu == METER_M4 ? "modelled cycles" : "instructions";
+    return builds[build].cpu == METER_M4 ? UNIT_CYCLES : "instructions";
 }
 
 static void report_masked(report *out, const port_jobs *jobs, bool all_regions)

@@ -26,8 +26,9 @@ static void use_plain_mutex(void *mutex)
     }
 }
 
-void report_posix_lock(report *out)
+void report_posix_lock(report *out, const trace_list *traces)
 {
+    (void)traces;
     static allot_lock lock;
     static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
     timing_contender contenders[] = {{.run = use_port, .context = &lock},

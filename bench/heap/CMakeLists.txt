@@ -1,7 +1,4 @@
-file(GLOB traces CONFIGURE_DEPENDS "${allot_SOURCE_DIR}/traces/*.trace")
-allot_add_benchmark(heap
-    SOURCES emulated.c footprint.c host.c main.c recorded.c workloads.c worst_case.c
-    ARGUMENTS ${traces})
+allot_add_benchmark_of_parts(heap)
 
 # The analyser takes a block stored at a computed index for a leak.
 set_source_files_properties(host.c PROPERTIES

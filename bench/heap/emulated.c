@@ -40,11 +40,9 @@ static const metric instruction_metrics[] = {
     {"mean", MEMBER(mean_instructions), GEOMETRIC_MEAN, {"instructions", .decimals = 1}},
 };
 
-typedef trace_figures measurement(const image *program, const trace_log *trace);
-
 typedef struct grid_jobs {
     measurement *measure;
-    const trace_set *traces;
+    const trace_list *traces;
     image *images[HEAP_COUNT];
     figure_grid *grid;
 } grid_jobs;
@@ -56,11 +54,11 @@ static void measure_cell(size_t index, void *context)
     const size_t heap = jobs->grid->heap_count - 1 - index / jobs->traces->count;
     const size_t trace = index % jobs->traces->count;
     jobs->grid->figures[heap][trace] =
-        jobs->measure(jobs->images[heap], &jobs->traces->logs[trace]);
+        jobs->measure(jobs->images[heap], &jobs->traces->each[trace].log);
 }
 
 /// Measures the first `heap_count` heaps.
-static figure_grid measure_grid(const trace_set *traces, size_t heap_count, const char *cpu,
+static figure_grid measure_grid(const trace_list *traces, size_t heap_count, const char *cpu,
                                 measurement *measure)
 {
     figure_grid grid = {.heap_count = heap_count};
@@ -84,7 +82,8 @@ static double value_of(const figure_grid *grid, size_t heap, size_t trace, const
 }
 
 /// Over the traces for which Allot has the figure. NAN for a peer that lacks one of those.
-static double summarise(const figure_grid *grid, size_t heap, size_t traces, const metric *what)
+static double summarise_metric(const figure_grid *grid, size_t heap, size_t traces,
+                               const metric *what)
 {
     double maximum = 0;
     double log_sum = 0;
@@ -102,7 +101,7 @@ static double summarise(const figure_grid *grid, size_t heap, size_t traces, con
     return what->summary == MAXIMUM ? maximum : exp(log_sum / count);
 }
 
-static void report_each_trace(report *out, const figure_grid *grid, const trace_set *traces,
+static void report_each_trace(report *out, const figure_grid *grid, const trace_list *traces,
                               const metric *what)
 {
     for (size_t trace = 0; trace < traces->count; trace++) {
@@ -112,7 +111,7 @@ static void report_each_trace(report *out, const figure_grid *grid, const trace_
         if (isnan(figure.allot)) {
             continue;
         }
-        report_case(out, figure, "m4 %s: %s", what->name, traces->names[trace]);
+        report_case(out, figure, "m4 %s: %s", what->name, traces->each[trace].name);
         for (size_t peer = HEAP_ALLOT + 1; peer < grid->heap_count; peer++) {
             report_peer(out, grid->names[peer], value_of(grid, peer, trace, what));
         }
@@ -123,18 +122,19 @@ static void report_summary(report *out, const figure_grid *grid, size_t traces, 
                            const metric *what)
 {
     report_figure figure = what->format;
-    figure.allot = summarise(grid, HEAP_ALLOT, traces, what);
+    figure.allot = summarise_metric(grid, HEAP_ALLOT, traces, what);
     if (isnan(figure.allot)) {
         return;
     }
     report_case(out, figure, "%s %s: %s", cpu, what->name,
                 what->summary == MAXIMUM ? "all traces" : "geometric mean");
     for (size_t peer = HEAP_ALLOT + 1; peer < grid->heap_count; peer++) {
-        report_peer(out, grid->names[peer], summarise(grid, peer, traces, what));
+        report_peer(out, grid->names[peer], summarise_metric(grid, peer, traces, what));
     }
 }
 
-static void report_m4(report *out, const figure_grid *grid, const trace_set *traces, bool with_bars)
+static void report_m4(report *out, const figure_grid *grid, const trace_list *traces,
+                      bool with_bars)
 {
     for (size_t i = 0; i < COUNT_OF(m4_metrics); i++) {
         metric what = m4_metrics[i];
@@ -144,7 +144,7 @@ static void report_m4(report *out, const figure_grid *grid, const trace_set *tra
     }
 }
 
-static void report_instructions(report *out, const trace_set *traces, const char *cpu)
+static void report_instructions(report *out, const trace_list *traces, const char *cpu)
 {
     const figure_grid grid = measure_grid(traces, HEAP_NEWLIB + 1, cpu, measure_in_roomy_region);
     for (size_t i = 0; i < COUNT_OF(instruction_metrics); i++) {
@@ -152,7 +152,7 @@ static void report_instructions(report *out, const trace_set *traces, const char
     }
 }
 
-void report_emulated_traces(report *out, const trace_set *traces)
+void report_emulated_traces(report *out, const trace_list *traces)
 {
     report_begin_table(out, "Traces on the Cortex-M4: worst and mean cover alloc and free", NULL);
     figure_grid grid = measure_grid(traces, HEAP_COUNT, "m4", measure_in_smallest_region);

@@ -24,8 +24,9 @@ static uint32_t bytes_kept_in_region(void)
     return bytes;
 }
 
-void report_footprint(report *out)
+void report_footprint(report *out, const trace_list *traces)
 {
+    (void)traces;
     uint32_t flash_bytes[HEAP_COUNT];
     uint32_t fixed_bytes[HEAP_COUNT];
     for (size_t heap = 0; heap < HEAP_COUNT; heap++) {

@@ -2,17 +2,13 @@
 #ifndef BENCH_HEAP_HEAP_BENCH_H
 #define BENCH_HEAP_HEAP_BENCH_H
 
-#include "emulator/measure.h"
-#include "report/report.h"
-#include "trace/trace.h"
+#include "parts/parts.h"
 
 #define BAR_WORST_CYCLES 139
 #define BAR_RAM_OVER_PEAK 1.17
 #define BAR_MEAN_CYCLES 90
 #define BAR_FLASH_BYTES 1536
 #define BAR_OVERHEAD_BYTES 400
-
-#define UNIT_CYCLES "modelled cycles"
 
 enum {
     MAX_TRACES = 24,
@@ -30,12 +26,6 @@ enum {
 };
 extern const char *const heap_names[HEAP_COUNT];
 
-typedef struct trace_set {
-    size_t count;
-    trace_log logs[MAX_TRACES];
-    char names[MAX_TRACES][NAME_BYTES]; ///< Without directory or extension.
-} trace_set;
-
 /// Heaps by traces. Allot comes first.
 typedef struct figure_grid {
     size_t heap_count;
@@ -47,11 +37,11 @@ typedef struct figure_grid {
 image *load_heap_image(size_t heap, const char *variant);
 
 /// Adds the heaps of bench/peers.tsv, except for those that run here.
-void add_recorded_peers(figure_grid *grid, const trace_set *traces);
+void add_recorded_peers(figure_grid *grid, const trace_list *traces);
 
-void report_host(report *out, const trace_set *traces);
-void report_emulated_traces(report *out, const trace_set *traces);
-void report_worst_cases(report *out);
-void report_footprint(report *out);
+bench_part report_host;
+bench_part report_emulated_traces;
+bench_part report_worst_cases;
+bench_part report_footprint;
 
 #endif

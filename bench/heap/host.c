@@ -7,7 +7,6 @@
 
 #include <allot/heap.h>
 
-#include <limits.h>
 #include <malloc.h>
 #include <math.h>
 #include <string.h>
@@ -122,14 +121,14 @@ static void report_times(report *out, const char *name, event_times times)
     report_peer(out, "glibc", times.glibc_ns);
 }
 
-static void report_traces(report *out, const trace_set *traces, void *region)
+static void report_traces(report *out, const trace_list *traces, void *region)
 {
     event_times mean = {1, 1};
     for (size_t i = 0; i < traces->count; i++) {
-        const trace_log *trace = &traces->logs[i];
+        const trace_log *trace = &traces->each[i].log;
         const workload work = {trace->events, trace->event_count, .slot_count = trace->slot_count};
         const event_times times = time_workload(&work, region);
-        report_times(out, traces->names[i], times);
+        report_times(out, traces->each[i].name, times);
         mean.allot_ns *= pow(times.allot_ns, 1 / (double)traces->count);
         mean.glibc_ns *= pow(times.glibc_ns, 1 / (double)traces->count);
     }
@@ -142,12 +141,8 @@ static void report_generated(report *out, const char *name, workload work, void 
     free(work.events);
 }
 
-void report_host(report *out, const trace_set *traces)
+void report_host(report *out, const trace_list *traces)
 {
-    // Like Allot, glibc then keeps its memory, and pays for no system call or page fault once warm.
-    mallopt(M_TRIM_THRESHOLD, INT_MAX);
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
-
     void *region = must_calloc(REGION_BYTES, 1);
     report_begin_table(out, "On the host, in one thread: medians of interleaved runs", NULL);
     report_traces(out, traces, region);

@@ -281,8 +281,9 @@ static void report_call(report *out, const scenario_jobs *jobs, size_t index, si
     }
 }
 
-void report_worst_cases(report *out)
+void report_worst_cases(report *out, const trace_list *traces)
 {
+    (void)traces;
     report_begin_table(out, "Constructed worst cases on the Cortex-M4", NULL);
     scenario_jobs jobs = {0};
     for (size_t heap = 0; heap < HEAP_COUNT; heap++) {

@@ -1,7 +1,4 @@
-# Each part is a file here, with a line in tool_bench.h and in main.c's table.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-file(GLOB traces CONFIGURE_DEPENDS "${allot_SOURCE_DIR}/traces/*.trace")
-allot_add_benchmark(tool SOURCES ${sources} ARGUMENTS ${traces})
+allot_add_benchmark_of_parts(tool)
 target_link_libraries(bench_tool PRIVATE allot_sizing)
 target_compile_definitions(bench_tool PRIVATE "ALLOT_TOOL=\"$<TARGET_FILE:allot_tool>\"")
 add_dependencies(bench_tool allot_tool)
