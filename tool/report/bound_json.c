@@ -3,11 +3,6 @@
 #include "report/json.h"
 #include "report/size.h"
 
-static json_t *bytes_if(bool fits, uint64_t bytes)
-{
-    return fits ? json_integer((json_int_t)bytes) : json_null();
-}
-
 static json_t *describe_heap_limits(heap_limits limits)
 {
     if (limits.blocks == 0) {
@@ -19,7 +14,7 @@ static json_t *describe_heap_limits(heap_limits limits)
                                  set_count(item, "smallest", limits.smallest) &&
                                  set_count(item, "largest", limits.largest) &&
                                  set(item, "request_alignment",
-                                     bytes_if(limits.alignment != 0, limits.alignment)));
+                                     count_or_null(limits.alignment != 0, limits.alignment)));
 }
 
 static json_t *describe_plan(const bound_plan *plan)
@@ -46,15 +41,15 @@ bool report_bound_json(FILE *out, const bound_report *report)
 {
     const bounds *const found = &report->found;
     json_t *const root = json_object();
-    bool complete =
-        set(root, "heap_bytes", bytes_if(bound_heap_fits(found->heap_bytes), found->heap_bytes)) &&
-        report_target_json(root, found->target) &&
-        set(root, "limits", describe_heap_limits(found->totals)) &&
-        set(root, "plan", describe_plan(bounds_plan(found))) &&
-        set(root, "plan_from_totals", describe_plan(&found->by_totals)) &&
-        set_count(root, "o1heap_bytes", bound_of_o1heap(found->totals)) &&
-        set_count(root, "sqlite_bytes", bound_of_sqlite(found->totals)) &&
-        set(root, "traces", json_array());
+    bool complete = set(root, "heap_bytes",
+                        count_or_null(bound_heap_fits(found->heap_bytes), found->heap_bytes)) &&
+                    report_target_json(root, found->target) &&
+                    set(root, "limits", describe_heap_limits(found->totals)) &&
+                    set(root, "plan", describe_plan(bounds_plan(found))) &&
+                    set(root, "plan_from_totals", describe_plan(&found->by_totals)) &&
+                    set_count(root, "o1heap_bytes", bound_of_o1heap(found->totals)) &&
+                    set_count(root, "sqlite_bytes", bound_of_sqlite(found->totals)) &&
+                    set(root, "traces", json_array());
     for (size_t i = 0; complete && i < report->traces.count; i++) {
         const trace_log *const trace = &report->traces.each[i];
         complete = append(root, "traces",

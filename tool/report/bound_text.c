@@ -25,7 +25,7 @@ static void print_figure(FILE *out, const char *label, uint64_t bytes, heap_limi
     char note[128];
     snprintf(note, sizeof note, "%6.2f times the peak%s",
              (double)bytes / (double)greater_of(totals.peak_bytes, 1), remark);
-    report_size_row(out, label, bytes, note);
+    print_bytes_row(out, label, bytes, note);
 }
 
 static void print_too_large(FILE *out, const char *label)

@@ -3,6 +3,7 @@
 #define ALLOT_TOOL_REPORT_COMPARE_H
 
 #include "engine/comparison.h"
+#include "report/phrase.h"
 
 #include <stdio.h>
 
@@ -11,14 +12,10 @@ void report_compare_text(FILE *out, const comparison *result);
 /// Returns false if memory runs out. A write error is left in `out`, for ferror.
 bool report_compare_json(FILE *out, const comparison *result);
 
-typedef struct compare_words {
-    char text[768];
-} compare_words;
-
 /// What a row's figures rest on, or why it has none. May be empty.
-compare_words compare_note(const comparison *result, const comparison_row *row);
+phrase compare_note(const comparison *result, const comparison_row *row);
 
 /// A few sentences to decide by.
-compare_words compare_advice(const comparison *result);
+phrase compare_advice(const comparison *result);
 
 #endif

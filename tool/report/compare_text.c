@@ -43,7 +43,7 @@ void report_compare_text(FILE *out, const comparison *result)
           "allocator's state.\n",
           out);
     for (size_t i = 0; i < COMPARISON_ROWS; i++) {
-        const compare_words note = compare_note(result, &result->rows[i]);
+        const phrase note = compare_note(result, &result->rows[i]);
         if (note.text[0] != '\0') {
             fprintf(out, "  %s: %s.\n", result->rows[i].setup.kind->name, note.text);
         }

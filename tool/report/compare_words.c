@@ -1,22 +1,12 @@
 #include "report/compare.h"
 #include "report/number.h"
 
-#include <stdarg.h>
 #include <string.h>
 
-__attribute__((format(printf, 2, 3))) static void say(compare_words *words, const char *format, ...)
-{
-    const size_t length = strlen(words->text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(words->text + length, sizeof words->text - length, format, arguments);
-    va_end(arguments);
-}
-
-compare_words compare_note(const comparison *result, const comparison_row *row)
+phrase compare_note(const comparison *result, const comparison_row *row)
 {
     const allocator_kind *const kind = row->setup.kind;
-    compare_words note = {""};
+    phrase note = {""};
     if (row->status == REPLAY_GIVEN_UP) {
         say(&note, "not measured: its calls examine over %u free blocks on average",
             REPLAY_MEAN_SEARCH_LIMIT);
@@ -39,8 +29,7 @@ compare_words compare_note(const comparison *result, const comparison_row *row)
     return note;
 }
 
-static void weigh_heap_4(compare_words *advice, const comparison_row *heap,
-                         const comparison_row *heap_4)
+static void weigh_heap_4(phrase *advice, const comparison_row *heap, const comparison_row *heap_4)
 {
     if (heap_4->status == REPLAY_GIVEN_UP) {
         say(advice, " and takes constant time, where heap_4 searches too long even to measure.");
@@ -69,11 +58,11 @@ static const comparison_row *leanest(const comparison *result)
     return best;
 }
 
-compare_words compare_advice(const comparison *result)
+phrase compare_advice(const comparison *result)
 {
     const comparison_row *const heap = &result->rows[ALLOCATOR_HEAP];
     const comparison_row *const planned = &result->rows[ALLOCATOR_PLANNED];
-    compare_words advice = {""};
+    phrase advice = {""};
     if (heap->status != REPLAY_SERVED) {
         say(&advice, "Allot's heap cannot serve this trace: `allot size` names the request.");
         return advice;

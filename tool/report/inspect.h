@@ -3,6 +3,7 @@
 #define ALLOT_TOOL_REPORT_INSPECT_H
 
 #include "dump/findings.h"
+#include "report/phrase.h"
 
 /// The most blocks that the JSON lists, over all allocators, in each kind of list.
 #define INSPECT_JSON_MAX_BLOCKS 50000
@@ -12,11 +13,6 @@ void report_inspect_text(FILE *out, const dump_findings *findings, bool lists_bl
 
 /// False if this computer runs out of memory.
 bool report_inspect_json(FILE *out, const dump_findings *findings);
-
-/// Printable ASCII.
-typedef struct phrase {
-    char text[1536];
-} phrase;
 
 const char *verdict_name(dump_verdict verdict);
 const char *kind_name(found_kind kind);

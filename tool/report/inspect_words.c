@@ -5,18 +5,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <string.h>
-
-/// Adds to a phrase as printf would. What does not fit is left out.
-__attribute__((format(printf, 2, 3))) static void say(phrase *words, const char *format, ...)
-{
-    const size_t length = strlen(words->text);
-    va_list values;
-    va_start(values, format);
-    vsnprintf(words->text + length, sizeof words->text - length, format, values);
-    va_end(values);
-}
 
 const char *verdict_name(dump_verdict verdict)
 {

@@ -19,6 +19,11 @@ static inline bool set_count(json_t *object, const char *key, uint64_t count)
     return set(object, key, json_integer((json_int_t)count));
 }
 
+static inline json_t *count_or_null(bool is_known, uint64_t count)
+{
+    return is_known ? json_integer((json_int_t)count) : json_null();
+}
+
 /// Gives `value` to the array at `key`, or on failure releases it.
 static inline bool append(json_t *object, const char *key, json_t *value)
 {

@@ -1,7 +1,6 @@
 #include "report/number.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 number_text grouped(uint64_t number)
@@ -51,4 +50,9 @@ number_text relative(uint64_t amount, uint64_t other)
     snprintf(result.text + length, sizeof result.text - length, " %s than",
              amount > other ? "more" : "less");
     return result;
+}
+
+void print_bytes_row(FILE *out, const char *label, uint64_t bytes, const char *note)
+{
+    fprintf(out, "  %-17s%13s bytes  %s\n", label, grouped(bytes).text, note);
 }

@@ -3,6 +3,7 @@
 #define ALLOT_TOOL_REPORT_NUMBER_H
 
 #include <stdint.h>
+#include <stdio.h>
 
 typedef struct number_text {
     char text[48];
@@ -19,5 +20,8 @@ number_text percent(double share);
 
 /// "4% less than", "0.3% more than" or "as much as": `amount` beside `other`, which is not 0.
 number_text relative(uint64_t amount, uint64_t other);
+
+/// A line of a table of sizes.
+void print_bytes_row(FILE *out, const char *label, uint64_t bytes, const char *note);
 
 #endif

@@ -84,7 +84,7 @@ void report_plan_text(FILE *out, const plan_report *report)
     print_pools(out, report);
     report_size_rows(out, size);
     if (report->heap_alone_bytes != 0) {
-        report_size_row(out, "The heap alone", report->heap_alone_bytes, "at its smallest");
+        print_bytes_row(out, "The heap alone", report->heap_alone_bytes, "at its smallest");
     }
     if (report->header_path != NULL) {
         fprintf(out, "\nWrote %s, with the recommended heap. Its first lines say how to use it.\n",

@@ -4,21 +4,17 @@
 
 #include <inttypes.h>
 
-static void print_row(FILE *out, const char *label, uint64_t bytes, const char *note)
-{
-    fprintf(out, "  %-17s%13s bytes  %s\n", label, grouped(bytes).text, note);
-}
-
 /// The rows that describe the free memory.
 static void print_holes(FILE *out, const replay_snapshot *snapshot)
 {
     char note[sizeof(number_text) + sizeof "in "];
     snprintf(note, sizeof note, "in %s", counted(snapshot->holes, "hole").text);
-    print_row(out, "Free", snapshot->free_bytes - snapshot->free_slot_bytes, note);
+    print_bytes_row(out, "Free", snapshot->free_bytes - snapshot->free_slot_bytes, note);
     if (snapshot->free_slot_bytes != 0) {
-        print_row(out, "Free slots", snapshot->free_slot_bytes, "each for its own size class only");
+        print_bytes_row(out, "Free slots", snapshot->free_slot_bytes,
+                        "each for its own size class only");
     }
-    print_row(out, "Largest request", snapshot->largest_request_bytes, "would succeed");
+    print_bytes_row(out, "Largest request", snapshot->largest_request_bytes, "would succeed");
     fprintf(out, "  %-17s%13.1f %%      of the free memory is out of one request's reach\n",
             "Fragmentation", 100 * replay_fragmentation(snapshot));
 }
@@ -32,16 +28,16 @@ static void print_fit(FILE *out, const trace_log *trace, const replay_result *re
 {
     fprintf(out, "%s fits in %s %s (%s).\n\n", trace->name, result->kind->container,
             counted(result->heap_bytes, "byte").text, counted(trace->event_count, "event").text);
-    print_row(out, "Peak requested", trace->peak_live_bytes, "live at once");
-    print_row(out, "Peak used", result->peak_used_bytes,
-              result->kind == &slab_kind ? "with whole pages, headers and padding"
-                                         : used_note(result->kind));
+    print_bytes_row(out, "Peak requested", trace->peak_live_bytes, "live at once");
+    print_bytes_row(out, "Peak used", result->peak_used_bytes,
+                    result->kind == &slab_kind ? "with whole pages, headers and padding"
+                                               : used_note(result->kind));
     if (result->pool_bytes != 0) {
-        print_row(out, "Pools", result->pool_bytes,
-                  "beside the heap, and counted in the other rows");
+        print_bytes_row(out, "Pools", result->pool_bytes,
+                        "beside the heap, and counted in the other rows");
     }
-    print_row(out, "Heap's own state", result->overhead_bytes, "fixed");
-    print_row(out, "Low-water mark", result->lowest_free_bytes, "free at the fullest moment");
+    print_bytes_row(out, "Heap's own state", result->overhead_bytes, "fixed");
+    print_bytes_row(out, "Low-water mark", result->lowest_free_bytes, "free at the fullest moment");
     if (result->kind->searches) {
         fprintf(out, "  %-17s%13s holes  examined in one call\n", "Longest search",
                 grouped(result->longest_search).text);
@@ -121,7 +117,7 @@ static void print_failure(FILE *out, const trace_log *trace, const replay_result
 
     fprintf(out, "\nAt that moment (%s live):\n",
             counted(result->snapshot.live_blocks, "block").text);
-    print_row(out, "Used", result->snapshot.used_bytes, used_note(result->kind));
+    print_bytes_row(out, "Used", result->snapshot.used_bytes, used_note(result->kind));
     print_holes(out, &result->snapshot);
     fprintf(out, "\nThe whole trace peaks at %s requested, before headers, padding and holes.\n",
             counted(trace->peak_live_bytes, "byte").text);

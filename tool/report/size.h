@@ -30,8 +30,6 @@ static inline bool report_size(FILE *out, const size_report *report, bool as_jso
 
 // The parts that compare and plan share.
 
-void report_size_row(FILE *out, const char *label, uint64_t bytes, const char *note);
-
 void report_all_caveats(FILE *out, trace_group traces);
 
 /// The rows of sizes, for a report that is served.

@@ -35,19 +35,14 @@ static json_t *describe_failure(const size_report *report)
                            set_count(failure, "requested_bytes", trace->events[event].bytes));
 }
 
-static json_t *size_or_null(bool fits, size_t bytes)
-{
-    return fits ? json_integer((json_int_t)bytes) : json_null();
-}
-
 json_t *report_size_object(const size_report *report)
 {
     const allocator_setup *const setup = report->setup;
     const bool fits = report->advice.smallest.status == REPLAY_SERVED;
     json_t *const root =
         json_pack("{s:o, s:o, s:b, s:s}", "heap_bytes",
-                  size_or_null(fits, report->advice.smallest.heap_bytes), "recommended_bytes",
-                  size_or_null(fits, report->advice.recommended_bytes), "fits", fits, "allocator",
+                  count_or_null(fits, report->advice.smallest.heap_bytes), "recommended_bytes",
+                  count_or_null(fits, report->advice.recommended_bytes), "fits", fits, "allocator",
                   setup->kind->name);
     bool complete = report_target_json(root, setup->target) &&
                     set_count(root, "peak_requested_bytes", group_peak_bytes(report->traces)) &&

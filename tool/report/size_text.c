@@ -5,11 +5,6 @@
 
 #include <inttypes.h>
 
-void report_size_row(FILE *out, const char *label, uint64_t bytes, const char *note)
-{
-    fprintf(out, "  %-17s%13s bytes  %s\n", label, grouped(bytes).text, note);
-}
-
 static const char *these_traces(trace_group traces)
 {
     return traces.count == 1 ? "this trace" : "these traces";
@@ -23,19 +18,19 @@ void report_size_rows(FILE *out, const size_report *report)
     const size_t recommended = report->advice.recommended_bytes;
     const char *const pools_too = pool_bytes != 0 ? ", with the pools" : "";
 
-    report_size_row(out, "Peak requested", peak_bytes, "live at once");
+    print_bytes_row(out, "Peak requested", peak_bytes, "live at once");
     if (pool_bytes != 0) {
-        report_size_row(out, "Pools", pool_bytes, "beside the heap");
+        print_bytes_row(out, "Pools", pool_bytes, "beside the heap");
     }
     char note[96] = "verified";
     if (peak_bytes != 0) {
         snprintf(note, sizeof note, "verified; %.3f times the peak%s",
                  (double)(smallest + pool_bytes) / (double)peak_bytes, pools_too);
     }
-    report_size_row(out, pool_bytes != 0 ? "Smallest heap" : "Smallest", smallest, note);
+    print_bytes_row(out, pool_bytes != 0 ? "Smallest heap" : "Smallest", smallest, note);
     snprintf(note, sizeof note, "verified; %.0f%% more%s",
              100 * (double)(recommended - smallest) / (double)(smallest + pool_bytes), pools_too);
-    report_size_row(out, pool_bytes != 0 ? "Recommended heap" : "Recommended", recommended, note);
+    print_bytes_row(out, pool_bytes != 0 ? "Recommended heap" : "Recommended", recommended, note);
 }
 
 static void print_lines_to_paste(FILE *out, const allocator_setup *setup, size_t bytes)

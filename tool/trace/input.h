@@ -54,10 +54,4 @@ static inline void trace_input_skip(trace_input *input, size_t count)
     input->next += count;
 }
 
-/// The next byte, or EOF.
-static inline int trace_input_take(trace_input *input)
-{
-    return trace_input_peek(input, 1).count == 0 ? EOF : input->buffer[input->next++];
-}
-
 #endif
