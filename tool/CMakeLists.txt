@@ -26,7 +26,7 @@ add_executable(allot_tool
     byte_count.c command.c lab.c main.c replay.c
     compare.c plan.c size.c subject.c subject_options.c
     inspect.c report/inspect_json.c report/inspect_text.c report/inspect_words.c
-    output_file.c
+    output_file.c text_file.c
     bound/command.c bound/options.c report/bound_header.c report/bound_json.c report/bound_text.c
     report/compare_json.c report/compare_text.c report/compare_words.c
     plan/header_reader.c plan/phases.c

@@ -3,6 +3,7 @@
 #include "output_file.h"
 #include "report/json.h"
 #include "schema/compile.h"
+#include "text_file.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -66,23 +67,6 @@ static bool parse_options(int argc, char **argv, schema_options *options)
         fprintf(stderr, "%s: name one schema\n", argv[0]);
     }
     return argc - optind == 1;
-}
-
-/// `text` has room for SCHEMA_MAX_SOURCE_BYTES and one more.
-static bool read_source(const char *program, char *text, schema_source *source)
-{
-    FILE *const in = fopen(source->path, "rb");
-    source->bytes = in == NULL ? 0 : fread(text, 1, SCHEMA_MAX_SOURCE_BYTES + 1, in);
-    const int cause = in == NULL || ferror(in) ? errno : 0;
-    if (in != NULL) {
-        fclose(in);
-    }
-    if (cause != 0 || source->bytes > SCHEMA_MAX_SOURCE_BYTES) {
-        fprintf(stderr, "%s: cannot read %s: %s\n", program, source->path,
-                cause != 0 ? strerror(cause) : "a schema has at most 1 MiB");
-        return false;
-    }
-    return true;
 }
 
 static bool write_text(FILE *out, const void *text)
@@ -189,18 +173,19 @@ static command_status run(int argc, char **argv)
         fputs(help, stdout);
         return COMMAND_YES;
     }
-    char *const text = calloc(SCHEMA_MAX_SOURCE_BYTES + 1, 1);
-    if (text == NULL) {
-        return command_lack_memory(argv[0]);
-    }
-    schema_source source = {.path = argv[optind], .text = text, .errors = stderr};
+    text_file file;
+    const char *const cause = text_file_read(argv[optind], &file);
+    schema_source source = {
+        .path = argv[optind], .text = file.text, .bytes = file.bytes, .errors = stderr};
     schema_output output = {0};
-    const command_status status = read_source(argv[0], text, &source) &&
-                                          schema_compile(&source, options.library_header, &output)
-                                      ? deliver(argv[0], source.path, &options, &output)
-                                      : COMMAND_ERROR;
+    command_status status = COMMAND_ERROR;
+    if (cause != NULL) {
+        fprintf(stderr, "%s: cannot read %s: %s\n", argv[0], source.path, cause);
+    } else if (schema_compile(&source, options.library_header, &output)) {
+        status = deliver(argv[0], source.path, &options, &output);
+    }
     schema_release(&output);
-    free(text);
+    free(file.text);
     return status;
 }
 

@@ -1,6 +1,7 @@
 // Intel HEX: a record is `:`, then in hex its length, offset, type, data and checksum.
 #include "dump/array.h"
 #include "dump/image.h"
+#include "text_file.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -51,7 +52,7 @@ static bool skip_blanks(hex_reader *reader)
 
 static hex_reader begin(const uint8_t *contents, size_t bytes)
 {
-    const size_t mark = bytes >= 3 && memcmp(contents, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    const size_t mark = byte_order_mark_bytes(contents, bytes);
     return (hex_reader){.at = contents + mark, .end = contents + bytes, .line = 1};
 }
 

@@ -1,7 +1,8 @@
 #include "plan/header_reader.h"
 
+#include "text_file.h"
+
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -119,7 +120,7 @@ static bool read_rows(cursor *place, pool_table *pools)
 
 bool plan_header_parse(const char *path, const char *text, FILE *errors, pool_table *pools)
 {
-    cursor place = {path, text, text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0), errors};
+    cursor place = {path, text, text + byte_order_mark_bytes(text, strlen(text)), errors};
     pools->count = 0;
     while (*place.at != '\0') {
         if (take(&place, "#") && take(&place, "define") && take(&place, "ALLOT_PLAN_TABLE")) {
@@ -141,31 +142,17 @@ bool plan_header_parse(const char *path, const char *text, FILE *errors, pool_ta
     return pools->count != 0;
 }
 
-/// `text` has room for PLAN_HEADER_MAX_BYTES and one more. Returns NULL, or the cause of a failure.
-static const char *read_file(const char *path, char *text)
-{
-    FILE *const file = fopen(path, "rb");
-    if (file == NULL) {
-        return strerror(errno);
-    }
-    const size_t bytes = fread(text, 1, PLAN_HEADER_MAX_BYTES + 1, file);
-    const char *const cause = ferror(file) ? strerror(errno) : NULL;
-    fclose(file);
-    if (cause != NULL || bytes > PLAN_HEADER_MAX_BYTES) {
-        return cause != NULL ? cause : "a plan has at most 1 MiB";
-    }
-    return memchr(text, '\0', bytes) != NULL ? "this is not text in ASCII or UTF-8" : NULL;
-}
-
 bool plan_header_read(const char *path, pool_table *pools)
 {
-    char *const text = calloc(PLAN_HEADER_MAX_BYTES + 1, 1);
-    const char *const cause = text == NULL ? strerror(ENOMEM) : read_file(path, text);
+    text_file file;
+    const char *cause = text_file_read(path, &file);
+    if (cause == NULL && strlen(file.text) != file.bytes) {
+        cause = "this is not text in ASCII or UTF-8";
+    }
     if (cause != NULL) {
         fprintf(stderr, "%s: %s\n", path, cause);
     }
-    const bool is_read =
-        text != NULL && cause == NULL && plan_header_parse(path, text, stderr, pools);
-    free(text);
+    const bool is_read = cause == NULL && plan_header_parse(path, file.text, stderr, pools);
+    free(file.text);
     return is_read;
 }

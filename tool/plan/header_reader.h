@@ -6,8 +6,6 @@
 
 #include <stdio.h>
 
-#define PLAN_HEADER_MAX_BYTES (1U << 20)
-
 /// Reads the rows of ALLOT_PLAN_TABLE, whose sizes and counts must be plain numbers. The file may
 /// have been edited. On failure prints the cause.
 bool plan_header_read(const char *path, pool_table *pools);

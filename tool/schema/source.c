@@ -1,5 +1,7 @@
 #include "schema/source.h"
 
+#include "text_file.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <iconv.h>
@@ -13,7 +15,7 @@ enum {
 
 static const char *first_byte(const schema_source *source)
 {
-    return source->text + (strncmp(source->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    return source->text + byte_order_mark_bytes(source->text, source->bytes);
 }
 
 static bool starts_character(char byte)

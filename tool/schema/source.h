@@ -6,10 +6,6 @@
 #include <stddef.h>
 #include <stdio.h>
 
-enum {
-    SCHEMA_MAX_SOURCE_BYTES = 1 << 20
-};
-
 typedef struct schema_source {
     const char *path;
     const char *text; ///< A NUL follows its `bytes`.
