@@ -13,15 +13,24 @@ command_status command_point_to_help(const char *program)
     return COMMAND_ERROR;
 }
 
+bool command_expect(bool is_good, const char *program, const char *option, const char *text,
+                    const char *wanted)
+{
+    if (!is_good) {
+        fprintf(stderr, "%s: %s `%s` is not %s\n", program, option, text, wanted);
+    }
+    return is_good;
+}
+
 bool command_parse_heap_size(const char *program, const char *text, size_t least, size_t most,
                              size_t *heap_bytes)
 {
     uint64_t bytes = 0;
     const byte_count_status status = byte_count_parse(text, &bytes);
-    if (status != BYTE_COUNT_OK) {
-        fprintf(stderr, "%s: --heap `%s` is not %s\n", program, text,
-                status == BYTE_COUNT_FRACTIONAL ? "a whole number of bytes"
-                                                : "a size such as 98304, 0x18000, 96K or 1.5M");
+    if (!command_expect(status == BYTE_COUNT_OK, program, "--heap", text,
+                        status == BYTE_COUNT_FRACTIONAL
+                            ? "a whole number of bytes"
+                            : "a size such as 98304, 0x18000, 96K or 1.5M")) {
         return false;
     }
     if (bytes < least || bytes > most) {
@@ -38,17 +47,14 @@ bool command_parse_percent(const char *program, const char *option, const char *
 {
     const size_t digits = strspn(text, "0123456789");
     const unsigned long number = strtoul(text, NULL, 10);
-    if (digits == 0 || number > 1000 || strcmp(text + digits + (text[digits] == '%'), "") != 0) {
-        fprintf(stderr, "%s: %s `%s` is not a whole percentage from 0 to 1000\n", program, option,
-                text);
-        return false;
-    }
+    const bool is_whole = digits != 0 && text[digits + (text[digits] == '%')] == '\0';
     *percent = (uint32_t)number;
-    return true;
+    return command_expect(is_whole && number <= 1000, program, option, text,
+                          "a whole percentage from 0 to 1000");
 }
 
 command_status command_lack_memory(const char *program)
 {
-    fprintf(stderr, "%s: this computer has too little memory for the replay\n", program);
+    fprintf(stderr, "%s: this computer has too little memory\n", program);
     return COMMAND_ERROR;
 }

@@ -28,6 +28,10 @@ extern const command compare_command, plan_command, size_command;
 /// Follows the message of a usage error: says where the help for `program` is.
 command_status command_point_to_help(const char *program);
 
+/// Returns `is_good`. If it is false, says that the `text` of `option` is not what is `wanted`.
+bool command_expect(bool is_good, const char *program, const char *option, const char *text,
+                    const char *wanted);
+
 /// Reads the `text` of --heap, which may come to `least` to `most` bytes, or says what is wrong.
 bool command_parse_heap_size(const char *program, const char *text, size_t least, size_t most,
                              size_t *heap_bytes);

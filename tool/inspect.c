@@ -53,15 +53,11 @@ typedef struct inspect_options {
 static bool parse_wanted(const char *program, const char *text, examine_options *options)
 {
     uint64_t bytes = 0;
-    if (byte_count_parse(text, &bytes) != BYTE_COUNT_OK || bytes - 1 >= UINT32_MAX) {
-        fprintf(stderr,
-                "%s: --wanted `%s` is not a size such as 2077 or 2K, from 1 byte to under 4G\n",
-                program, text);
-        return false;
-    }
+    const bool is_size = byte_count_parse(text, &bytes) == BYTE_COUNT_OK && bytes - 1 < UINT32_MAX;
     options->has_wanted = true;
     options->wanted_bytes = (size_t)bytes;
-    return true;
+    return command_expect(is_size, program, "--wanted", text,
+                          "a size such as 2077 or 2K, from 1 byte to under 4G");
 }
 
 /// On a usage error, says what is wrong and returns false.

@@ -60,14 +60,6 @@ static bool parse_allocator(const char *program, const char *name, const allocat
     return false;
 }
 
-static bool expect(bool is_good, const char *program, const char *option, const char *wanted)
-{
-    if (!is_good) {
-        fprintf(stderr, "%s: %s `%s` is not %s\n", program, option, optarg, wanted);
-    }
-    return is_good;
-}
-
 /// A debugger prints an address without 0x too, and as a decimal number that would be another.
 static bool parse_address(const char *text, uint64_t *address)
 {
@@ -93,15 +85,16 @@ static bool take_option(const char *program, int letter, subject_options *option
         return true;
     case 'l':
         options->alignment = (uint32_t)number;
-        return expect(is_number && engine_has_alignment(number), program, "--alignment",
-                      "4, 8, 16, 32 or 64");
+        return command_expect(is_number && engine_has_alignment(number), program, "--alignment",
+                              text, "4, 8, 16, 32 or 64");
     case 'c':
         options->has_checks = true;
         options->checks = (uint32_t)number;
-        return expect(is_number && number <= ENGINE_MAX_CHECKS, program, "--checks", "0, 1 or 2");
+        return command_expect(is_number && number <= ENGINE_MAX_CHECKS, program, "--checks", text,
+                              "0, 1 or 2");
     case 'd':
-        return expect(parse_address(text, &options->address), program, "--address",
-                      "an address such as 0x20000100");
+        return command_expect(parse_address(text, &options->address), program, "--address", text,
+                              "an address such as 0x20000100");
     case 's':
         later->heap_size = text;
         return true;

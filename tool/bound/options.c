@@ -1,6 +1,7 @@
 #include "bound/options.h"
 
 #include "byte_count.h"
+#include "command.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -19,15 +20,6 @@ static bool parse_count(const char *text, uint64_t *count)
     return text[strspn(text, " 0123456789")] == '\0' && parse_size(text, UINT32_MAX, count);
 }
 
-static bool require(bool is_good, const char *program, const char *option, const char *text,
-                    const char *wanted)
-{
-    if (!is_good) {
-        fprintf(stderr, "%s: %s `%s` is not %s\n", program, option, text, wanted);
-    }
-    return is_good;
-}
-
 static bool parse_class(const char *text, class_limit *class)
 {
     char size[32];
@@ -42,8 +34,8 @@ static bool parse_class(const char *text, class_limit *class)
 static bool take_class(const char *program, const char *text, typed_limits *limits)
 {
     class_limit class;
-    if (!require(parse_class(text, &class), program, "--class", text,
-                 "a size below 1 GiB and a count, such as 64:100")) {
+    if (!command_expect(parse_class(text, &class), program, "--class", text,
+                        "a size below 1 GiB and a count, such as 64:100")) {
         return false;
     }
     size_t place = 0;
@@ -73,21 +65,21 @@ bool bound_options_take(const char *program, int option, const char *text, bound
         options->is_wanted = true;
         return true;
     case BOUND_PEAK:
-        return require(parse_size(text, MOST_PEAK, &totals->peak_bytes), program, "--peak", text,
-                       "a size such as 20000 or 96K, up to 1024G");
+        return command_expect(parse_size(text, MOST_PEAK, &totals->peak_bytes), program, "--peak",
+                              text, "a size such as 20000 or 96K, up to 1024G");
     case BOUND_BLOCKS:
-        return require(parse_count(text, &totals->blocks) && totals->blocks != 0, program,
-                       "--blocks", text, "a whole number from 1 to 4294967295");
+        return command_expect(parse_count(text, &totals->blocks) && totals->blocks != 0, program,
+                              "--blocks", text, "a whole number from 1 to 4294967295");
     case BOUND_SMALLEST:
-        return require(parse_size(text, MOST_REQUEST, &totals->smallest), program, "--smallest",
-                       text, "a size below 1 GiB, such as 16");
+        return command_expect(parse_size(text, MOST_REQUEST, &totals->smallest), program,
+                              "--smallest", text, "a size below 1 GiB, such as 16");
     case BOUND_LARGEST:
-        return require(parse_size(text, MOST_REQUEST, &totals->largest), program, "--largest", text,
-                       "a size below 1 GiB, such as 1500 or 4K");
+        return command_expect(parse_size(text, MOST_REQUEST, &totals->largest), program,
+                              "--largest", text, "a size below 1 GiB, such as 1500 or 4K");
     case BOUND_ALIGNMENT:
-        return require(parse_size(text, MOST_REQUEST, &totals->alignment) &&
-                           __builtin_popcountll(totals->alignment) == 1,
-                       program, "--request-alignment", text, "a power of two below 1 GiB");
+        return command_expect(parse_size(text, MOST_REQUEST, &totals->alignment) &&
+                                  __builtin_popcountll(totals->alignment) == 1,
+                              program, "--request-alignment", text, "a power of two below 1 GiB");
     case BOUND_CLASS:
         return take_class(program, text, &options->limits);
     default:
