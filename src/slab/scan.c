@@ -44,13 +44,6 @@ ALLOT_FUNCTION slab_page *allot_slab_next_page(const allot_slab *slab, slab_scan
     return NULL;
 }
 
-ALLOT_INLINE uint32_t slab_count_bits(uint32_t bits)
-{
-    const uint32_t pairs = bits - (bits >> 1 & 0x55555555U);
-    const uint32_t nibbles = (pairs & 0x33333333U) + (pairs >> 2 & 0x33333333U);
-    return ((nibbles + (nibbles >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24;
-}
-
 ALLOT_FUNCTION slab_census allot_slab_take_census(const allot_slab *slab, slab_class_id id)
 {
     slab_census census = {0};
@@ -60,8 +53,8 @@ ALLOT_FUNCTION slab_census allot_slab_take_census(const allot_slab *slab, slab_c
         if (id == 0 || page->class_id == id) {
             census.page_bytes += slab_all_slot_bytes(page) + slab_block_bytes(sizeof *page);
             census.slot_bytes += slab_all_slot_bytes(page);
-            census.used_bytes += slab_count_bits(page->used & page->open) * page->slot_bytes;
-            census.open_bytes += slab_count_bits(page->open) * page->slot_bytes;
+            census.used_bytes += count_ones(page->used & page->open) * page->slot_bytes;
+            census.open_bytes += count_ones(page->open) * page->slot_bytes;
         }
         slab_leave(slab, key);
     }
