@@ -2,11 +2,13 @@
 #include "report/inspect.h"
 #include "byte_count.h"
 #include "command.h"
+#include "dump/array.h"
 #include "dump/examine.h"
 #include "html/inspect_page.h"
 #include "output_file.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,6 +27,8 @@ static const char help[] =
     "  --elf PROGRAM   For names and leaks, and to find FreeRTOS's heap_4 or heap_5.\n"
     "  --wanted SIZE   Ask why a request of this size fails. heap_4 keeps no record of one.\n"
     "  --whole-ram     The dump has all statics and stacks: look for leaks even without --elf.\n"
+    "  --registers PC,SP[,OTHER...]\n"
+    "                  A stopped core's registers, in hex, for a DUMP without them. Once a core.\n"
     "  --blocks        List every block.\n"
     "  --list-missing  Print only the start and end of each range that the dump should have too.\n"
     "  --html FILE     Also write the result, with pictures, as a page that works offline.\n"
@@ -43,6 +47,7 @@ typedef struct inspect_options {
     const char *base;
     const char *program_path;
     const char *html_path;
+    dump_image *image; ///< Takes the registers.
     examine_options examine;
     bool lists_blocks;
     bool lists_missing;
@@ -60,15 +65,45 @@ static bool parse_wanted(const char *program, const char *text, examine_options 
                           "a size such as 2077 or 2K, from 1 byte to under 4G");
 }
 
+static bool parse_registers(const char *program, const char *text, core_facts *core)
+{
+    uint64_t first[2] = {0};
+    size_t count = 0;
+    for (char *end = NULL; end == NULL || *end == ','; count++) {
+        const char *const start = end == NULL ? text : end + 1;
+        errno = 0;
+        const uint64_t value = strtoull(start, &end, 16);
+        if (!isxdigit((unsigned char)*start) || errno != 0 ||
+            (*end != ',' && (*end != '\0' || count == 0))) {
+            fprintf(stderr, "%s: --registers `%s` is not a list such as 0x8000124,0x20007f80\n",
+                    program, text);
+            return false;
+        }
+        if (count < 2) {
+            first[count] = value;
+        }
+        APPEND(core->register_words, core->register_word_count, (uint32_t)value);
+        APPEND(core->register_words, core->register_word_count, (uint32_t)(value >> 32));
+    }
+    APPEND(core->threads, core->thread_count, (stopped_thread){.pc = first[0], .sp = first[1]});
+    return true;
+}
+
 /// On a usage error, says what is wrong and returns false.
 static bool parse_options(int argc, char **argv, inspect_options *options)
 {
     static const struct option known[] = {
-        {"base", required_argument, NULL, 'b'},   {"elf", required_argument, NULL, 'e'},
-        {"wanted", required_argument, NULL, 'w'}, {"whole-ram", no_argument, NULL, 'r'},
-        {"blocks", no_argument, NULL, 'l'},       {"list-missing", no_argument, NULL, 'm'},
-        {"html", required_argument, NULL, 'p'},   {"json", no_argument, NULL, 'j'},
-        {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0},
+        {"base", required_argument, NULL, 'b'},
+        {"elf", required_argument, NULL, 'e'},
+        {"wanted", required_argument, NULL, 'w'},
+        {"whole-ram", no_argument, NULL, 'r'},
+        {"blocks", no_argument, NULL, 'l'},
+        {"list-missing", no_argument, NULL, 'm'},
+        {"html", required_argument, NULL, 'p'},
+        {"json", no_argument, NULL, 'j'},
+        {"registers", required_argument, NULL, 'g'},
+        {"help", no_argument, NULL, 'h'},
+        {NULL, 0, NULL, 0},
     };
     for (int option = 0; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         options->base = option == 'b' ? optarg : options->base;
@@ -79,7 +114,8 @@ static bool parse_options(int argc, char **argv, inspect_options *options)
         options->lists_missing |= option == 'm';
         options->json |= option == 'j';
         options->help |= option == 'h';
-        if (option == '?' || (option == 'w' && !parse_wanted(argv[0], optarg, &options->examine))) {
+        if (option == '?' || (option == 'w' && !parse_wanted(argv[0], optarg, &options->examine)) ||
+            (option == 'g' && !parse_registers(argv[0], optarg, &options->image->core))) {
             return false;
         }
     }
@@ -185,9 +221,9 @@ static command_status print_error(const char *program, const dump_error *error)
     return COMMAND_ERROR;
 }
 
-static command_status run(int argc, char **argv)
+static command_status inspect(int argc, char **argv, dump_image *image)
 {
-    inspect_options options = {0};
+    inspect_options options = {.image = image};
     if (!parse_options(argc, argv, &options)) {
         return command_point_to_help(argv[0]);
     }
@@ -202,17 +238,23 @@ static command_status run(int argc, char **argv)
         fprintf(stderr, "%s: %s\n", options.program_path, problem);
         return COMMAND_ERROR;
     }
-    dump_image image = {0};
     dump_findings findings = {0};
     dump_error error = {0};
-    const bool has_answer = load_dumps(&options, program, &image, &error) &&
-                            examine_dump(&image, program, &options.examine, &findings, &error) &&
+    const bool has_answer = load_dumps(&options, program, image, &error) &&
+                            examine_dump(image, program, &options.examine, &findings, &error) &&
                             (options.lists_missing || findings_are_conclusive(&findings, &error));
     const command_status status =
         has_answer ? report(argv[0], &options, &findings) : print_error(argv[0], &error);
     findings_release(&findings);
-    image_release(&image);
     elf_program_close(program);
+    return status;
+}
+
+static command_status run(int argc, char **argv)
+{
+    dump_image image = {0};
+    const command_status status = inspect(argc, argv, &image);
+    image_release(&image);
     return status;
 }
 

@@ -47,6 +47,17 @@ static void firmware_that_fails_by_fragmentation_is_explained_and_then_sized(voi
         assert_string_equal(string_at(printed_json(), "elf"), "accepted");
     }
 
+    assert_null(strstr(failed.out, "no registers"));
+    assert_answer(RUN(ALLOT_TOOL, "inspect", "ram.bin", "--elf", GATEWAY_ELF, "--json",
+                      "--registers", "0x100,20000000,ffffffffffffffff"),
+                  1, "\"roots\": \"complete\"");
+    static const char *const not_registers[] = {"",      "100",  "1,",
+                                                "1,2,x", "1,-2", "1,10000000000000000"};
+    for (size_t i = 0; i < COUNT_OF(not_registers); i++) {
+        assert_error(RUN(ALLOT_TOOL, "inspect", "ram.bin", "--registers", not_registers[i]),
+                     "is not a list");
+    }
+
     assert_answer(RUN(ALLOT_TOOL, "inspect", "gateway.core", "--elf", STEPPED_ELF), 1,
                   "The ELF file");
 

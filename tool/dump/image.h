@@ -13,7 +13,7 @@ typedef struct stopped_thread {
     target_address sp;
 } stopped_thread;
 
-/// What only a core says. All zero without one.
+/// What only a core file says. Without one, all is zero but for registers that the user gives.
 typedef struct core_facts {
     uint16_t machine;
     uint32_t pointer_bytes;

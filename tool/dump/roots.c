@@ -74,7 +74,8 @@ void survey_roots(examination *exam)
     const core_facts *core = &exam->image->core;
     bool is_known = core->entry != 0;
     if (findings->program != NULL && !exam->options->is_whole_ram) {
-        is_known |= require_statics_and_stack(exam, findings->program) || core->thread_count != 0;
+        // A core file has the stack, wherever that is.
+        is_known |= require_statics_and_stack(exam, findings->program) || core->machine != 0;
     }
     for (size_t i = 0; i < core->thread_count; i++) {
         if (core->threads[i].sp != 0 && !exam->options->is_whole_ram) {

@@ -64,10 +64,30 @@ static bool measure_planned(replayer *runner, comparison *result)
     return is_complete;
 }
 
+/// A Linux program's blocks lie in mappings far apart, so their span says nothing.
+static uint64_t recorded_span(const trace_log *trace)
+{
+    if (!trace->target.ids_are_addresses || trace->target.pointer_bytes != sizeof(uint32_t)) {
+        return 0;
+    }
+    uint64_t low = UINT64_MAX;
+    uint64_t high = 0;
+    for (size_t i = 0; i < trace->event_count; i++) {
+        const trace_origin origin = trace->origins[i];
+        if (trace->events[i].kind != TRACE_FREE && !origin.failed_on_target) {
+            const uint64_t end = origin.id + trace->events[i].bytes;
+            low = origin.id < low ? origin.id : low;
+            high = end > high ? end : high;
+        }
+    }
+    return high > low ? high - low : 0;
+}
+
 bool comparison_run(replayer *runner, const trace_log *trace, const allocator_setup *setup,
                     comparison *result)
 {
     *result = (comparison){.trace = trace, .is_plan_given = setup->kind == &planned_kind};
+    result->recorded_bytes = recorded_span(trace);
     if (result->is_plan_given) {
         result->pools = *setup->pools;
     }

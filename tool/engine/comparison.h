@@ -27,7 +27,8 @@ typedef struct comparison {
     comparison_row rows[COMPARISON_ROWS]; ///< By allocator_id.
     pool_table pools;
     bool is_plan_given;
-    double pooled_share; ///< Of the requests, from 0 to 1.
+    uint64_t recorded_bytes; ///< From the lowest block to the highest on a 32-bit target, or 0.
+    double pooled_share;     ///< Of the requests, from 0 to 1.
 } comparison;
 
 /// `setup` gives the target and, if its kind is the planned one, the pools. Otherwise they are

@@ -23,14 +23,44 @@ def run_tool(arguments: List[str]) -> str:
     return result.stdout
 
 
+def is_process() -> bool:
+    try:
+        return "0x" in gdb.execute("info proc mappings", to_string=True)
+    except gdb.error:
+        return False
+
+
 def dump_core(directory: Path) -> List[str]:
-    """The registers and, of a Linux process, all the memory. Not every target can give one."""
     path = directory / "core"
     try:
         gdb.execute(f"gcore {path}", to_string=True)
     except gdb.error:
-        return []
+        return registers_options()
     return [str(path)]
+
+
+def registers_option(thread: gdb.InferiorThread) -> str:
+    thread.switch()
+    frame = gdb.newest_frame()
+    names = ["pc", "sp", *(register.name for register in frame.architecture().registers("general"))]
+    values = [frame.read_register(name) for name in names]
+    numbers = [
+        int(value) % 256**value.type.sizeof
+        for value in values
+        if value.type.strip_typedefs().code in (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_PTR)
+        and not value.is_optimized_out
+    ]
+    return "--registers=" + ",".join(f"{number:x}" for number in numbers)
+
+
+def registers_options() -> List[str]:
+    """Of each core, or of each task if the gdb server knows the kernel."""
+    thread, frame = gdb.selected_thread(), gdb.selected_frame()
+    try:
+        return [registers_option(each) for each in gdb.selected_inferior().threads()]
+    finally:
+        thread.switch()
+        frame.select()
 
 
 def dump_range(directory: Path, line: str) -> List[str]:
@@ -46,7 +76,9 @@ def dump_range(directory: Path, line: str) -> List[str]:
 
 def dump_target(directory: Path, options: List[str]) -> List[str]:
     """Asks the tool what the dump lacks until there is nothing new to read."""
-    dumps = dump_core(directory)
+    # On bare metal, gcore guesses the stack's extent by unwinding. From a fault handler it can go
+    # on to read gigabytes, peripherals included.
+    dumps = dump_core(directory) if is_process() else registers_options()
     tried: Set[str] = set()
     for _ in range(MOST_ROUNDS):
         missing = set(run_tool([*dumps, *options, "--list-missing"]).splitlines()) - tried

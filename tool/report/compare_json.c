@@ -39,6 +39,8 @@ bool report_compare_json(FILE *out, const comparison *result)
     json_t *const root = json_pack("{s:o?}", "trace", json_string(trace->name));
     bool complete = set_count(root, "events", trace->event_count) &&
                     set_count(root, "peak_requested_bytes", trace->peak_live_bytes) &&
+                    (result->recorded_bytes == 0 ||
+                     set_count(root, "recorded_span_bytes", result->recorded_bytes)) &&
                     report_target_json(root, result->rows[ALLOCATOR_HEAP].setup.target) &&
                     set(root, "allocators", json_array());
     for (size_t i = 0; complete && i < COMPARISON_ROWS; i++) {

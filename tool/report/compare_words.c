@@ -70,6 +70,11 @@ phrase compare_advice(const comparison *result)
     say(&advice, "Allot's heap needs %s", counted(heap->ram_bytes, "byte").text);
     weigh_heap_4(&advice, heap, &result->rows[ALLOCATOR_HEAP_4]);
 
+    if (result->recorded_bytes != 0) {
+        say(&advice, " The allocator that was recorded spread its blocks over %s.",
+            counted(result->recorded_bytes, "byte").text);
+    }
+
     const comparison_row *const best = leanest(result);
     if (best != heap && best != planned) {
         say(&advice, " The %s suits this trace better still: it is faster, and needs %s the heap.",

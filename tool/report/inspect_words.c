@@ -221,6 +221,36 @@ phrase explain_verdict(const dump_findings *findings, const found_allocator *all
     return words;
 }
 
+/// Leaks leave the verdict healthy, but are the first thing that their owner wants to hear of.
+static void say_leaks(phrase *words, const dump_findings *findings)
+{
+    block_census sum = {0};
+    site_tally worst = {0};
+    for (size_t i = 0; i < findings->allocator_count; i++) {
+        const found_allocator *const allocator = &findings->allocators[i];
+        sum.unreachable_blocks += allocator->census.unreachable_blocks;
+        sum.unreachable_bytes += allocator->census.unreachable_bytes;
+        for (size_t j = 0; j < allocator->site_count; j++) {
+            if (allocator->sites[j].unreachable_blocks > worst.unreachable_blocks) {
+                worst = allocator->sites[j];
+            }
+        }
+    }
+    if (sum.unreachable_blocks == 0) {
+        return;
+    }
+    say(words, " But nothing points to %s in %s", counted(sum.unreachable_bytes, "byte").text,
+        counted(sum.unreachable_blocks, "block").text);
+    if (worst.site != 0) {
+        say(words, ", %s from %s",
+            worst.unreachable_blocks == sum.unreachable_blocks
+                ? "leaked"
+                : grouped(worst.unreachable_blocks).text,
+            describe_site(findings->program, worst.site).text);
+    }
+    say(words, ".");
+}
+
 phrase explain_findings(const dump_findings *findings)
 {
     phrase words = {{0}};
@@ -246,6 +276,7 @@ phrase explain_findings(const dump_findings *findings)
     say(&words, "Healthy: no damage%s.%s", is_asked ? ", and the request fits" : failures,
         is_mid_call ? " The dump seems to have been taken in the middle of a call." : "");
     say(&words, "%s", was_misused ? " A misuse was refused and reported." : "");
+    say_leaks(&words, findings);
     return words;
 }
 
