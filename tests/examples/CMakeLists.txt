@@ -18,3 +18,8 @@ add_example(libraries lua PkgConfig::LUA)
 add_example(libraries cjson PkgConfig::CJSON)
 add_example(libraries sqlite PkgConfig::SQLITE)
 add_example(parser parser)
+
+add_test(NAME example.switching COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/switching.sh"
+    "${allot_BINARY_DIR}" "${ALLOT_LEAN_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/switching")
+set(example "${allot_SOURCE_DIR}/examples/switching")
+allot_lint_as_firmware(BOARD m4f LIBC newlib-nano SOURCES "${example}/main.c" "${example}/recording.c")
