@@ -6,14 +6,19 @@ MAKEFLAGS += --no-print-directory
 configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=RelWithDebInfo
 compile = cmake --build $(BUILD) -j $(JOBS)
 
-.PHONY: all demo dist test fuzz exhaustive coverage misra lint format clean
+.NOTPARALLEL: # The targets share apt and the build directory. Ninja uses every core.
+.PHONY: all deb demo dist test fuzz exhaustive coverage misra lint format clean
 
 all:
 	@scripts/setup.sh tool
 	@$(configure) -DALLOT_BUILD_TOOL=ON
-	@$(compile) --target allot allot_tool allot_mallocs
+	@$(compile) --target allot_installed
 
-demo: all dist
+deb: all
+	@scripts/setup.sh deb
+	@cd $(BUILD) && cpack
+
+demo: all
 	@scripts/demo.sh $(BUILD)/allot
 	@scripts/setup.sh demo
 	@printf '\n\n4. examples/firmware, with Allot as its malloc, on a Cortex-M4F under QEMU\n\n'

@@ -1,4 +1,4 @@
-# The `dist` target: the library as two files, and each adapter as one, in ALLOT_DIST_DIR.
+# The library as two files, and each adapter as one, in ALLOT_DIST_DIR. The target is allot_dist.
 
 set(ALLOT_DIST_DIR "${allot_BINARY_DIR}/dist")
 set(ALLOT_DIST_FILES allot.c allot.h allot_libc.c allot_freertos.c allot_freertos.h allot.hpp
@@ -7,6 +7,14 @@ list(TRANSFORM ALLOT_DIST_FILES PREPEND "${ALLOT_DIST_DIR}/")
 file(GLOB dist_inputs CONFIGURE_DEPENDS
     "${allot_SOURCE_DIR}/include/allot/*.h" "${allot_SOURCE_DIR}/src/*/*.[ch]"
     "${allot_SOURCE_DIR}/ports/*.h" "${allot_SOURCE_DIR}/adapters/*/*")
+
+# Another project may name the files as sources in any of its directories, so they are made at once.
+if(NOT PROJECT_IS_TOP_LEVEL)
+    execute_process(COMMAND "${CMAKE_COMMAND}" "-DROOT=${allot_SOURCE_DIR}" "-DOUT=${ALLOT_DIST_DIR}"
+        -P "${allot_SOURCE_DIR}/cmake/amalgamate.cmake" COMMAND_ERROR_IS_FATAL ANY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${dist_inputs})
+    return()
+endif()
 
 function(add_amalgamation directory modules)
     string(REPLACE "${ALLOT_DIST_DIR}/" "${directory}/" files "${ALLOT_DIST_FILES}")

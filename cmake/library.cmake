@@ -17,7 +17,7 @@ endfunction()
 
 # Compiles each module as one file. base/ stays apart, since in plain C a program replaces a hook by
 # keeping its object out of the link.
-function(join_modules target)
+function(allot_join_modules target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     foreach(source IN LISTS ALLOT_SOURCES)
         string(REGEX REPLACE ".*/([^/]+)/[^/]+$" "\\1" module "${source}")
@@ -40,7 +40,7 @@ function(allot_add_library name)
     target_link_options(${name} PUBLIC ${arg_OPTIONS})
     allot_strict(${name})
     if(arg_JOINED)
-        join_modules(${name})
+        allot_join_modules(${name})
     endif()
     # clang-tidy runs once for each compile command of a file. A build with code that `allot` lacks
     # turns this back on.

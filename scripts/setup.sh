@@ -5,6 +5,7 @@ set -eu
 
 # One line a package: its group, its name, and how to tell elsewhere that it is there (a command,
 # a pkg-config module, a file of a cross toolchain, or a program that the host compiler links).
+# `debian:` marks one that other systems do without.
 needs='
 cmake cmake                    command:cmake
 tool  gcc                      command:cc
@@ -41,6 +42,12 @@ threads python3                command:python3
 demo  gcc-arm-none-eabi        command:arm-none-eabi-gcc
 demo  libnewlib-arm-none-eabi  arm:nano.specs
 demo  qemu-system-arm          command:qemu-system-arm
+deb   dpkg-dev                 command:dpkg-shlibdeps
+deb   file                     command:file
+test  dpkg-dev                 debian:
+test  file                     command:file
+test  git                      command:git
+test  groff-base               command:groff
 test  libcmocka-dev            module:cmocka
 test  spin                     command:spin
 test  gdb-multiarch            command:gdb-multiarch
@@ -85,6 +92,7 @@ is_present() {
     what=${1#*:}
     case $1 in
     command:*) command -v "$what" ;;
+    debian:) ! has_apt ;;
     module:*) pkg-config --exists "$what" ;;
     arm:*) [ -f "$(arm-none-eabi-gcc -print-file-name="$what")" ] ;;
     riscv:*) [ -f "$(riscv64-unknown-elf-gcc -print-file-name="$what")" ] ;;

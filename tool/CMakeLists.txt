@@ -40,7 +40,7 @@ add_executable(allot_tool
     report/flow.c report/lab_json.c report/lab_text.c
     report/number.c report/replay_json.c report/replay_text.c)
 set_target_properties(allot_tool PROPERTIES
-    OUTPUT_NAME allot RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}")
+    OUTPUT_NAME allot RUNTIME_OUTPUT_DIRECTORY "${allot_BINARY_DIR}")
 # The tool reads the library's headers in memory.
 target_include_directories(allot_tool PRIVATE "${allot_SOURCE_DIR}/src" "${allot_SOURCE_DIR}")
 target_compile_definitions(allot_tool PRIVATE _POSIX_C_SOURCE=200809L)

@@ -62,7 +62,3 @@ add_custom_command(OUTPUT "${ALLOT_MALLOC_ARCHIVE}"
     COMMENT "Linking liballot-malloc.a"
     COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(allot_malloc_static ALL DEPENDS "${ALLOT_MALLOC_ARCHIVE}")
-
-if(TARGET allot_mallocs)
-    add_dependencies(allot_mallocs allot_malloc allot_malloc_static)
-endif()

@@ -2,7 +2,7 @@
 add_library(allot_record MODULE malloc.c modules.c session.c
     ../../src/trace/init.c ../../src/trace/note.c ../../src/trace/send.c)
 set_target_properties(allot_record PROPERTIES OUTPUT_NAME allot-record C_VISIBILITY_PRESET hidden
-    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}")
+    LIBRARY_OUTPUT_DIRECTORY "${allot_BINARY_DIR}")
 target_include_directories(allot_record PRIVATE
     "${allot_SOURCE_DIR}/include" "${allot_SOURCE_DIR}/src" "${allot_SOURCE_DIR}")
 target_compile_definitions(allot_record PRIVATE _GNU_SOURCE)
@@ -11,6 +11,3 @@ target_compile_options(allot_record PRIVATE -fno-builtin-malloc -fno-builtin-cal
 target_link_options(allot_record PRIVATE -Wl,-z,now)
 allot_strict(allot_record)
 add_dependencies(allot_tool allot_record)
-
-install(TARGETS allot_tool RUNTIME DESTINATION bin)
-install(TARGETS allot_record LIBRARY DESTINATION lib/allot)

@@ -21,21 +21,19 @@ if [ $# = 0 ]; then
     "$allot" plan "$root/traces/cjson.trace" -o generated/plan.h >/dev/null
 fi
 
-# usage: compile COMPILER_WITH_OPTIONS FILE OPTION...
+# usage: compile FILE OPTION...
 # The alignment is the one that the plan is for.
 compile() {
-    compiler=$1
-    shift
-    # shellcheck disable=SC2086 # options are split on purpose
-    $compiler -fsyntax-only -pedantic-errors -Wall -Wextra -Werror -Wno-unused-variable \
-        -Wno-unused-parameter -Wno-unused-but-set-variable \
-        -DALLOT_ALIGNMENT=8 -I generated -I "$here" -I "$dist" -I "$root/include" \
-        -I "$root/adapters/preload" -I "$root/tests/freertos/stand_in" "$@"
-}
-
-compile_c() { compile 'arm-none-eabi-gcc -std=c11 -mcpu=cortex-m4' "$@" && compile 'cc -std=c11' "$@"; }
-compile_cpp() {
-    compile 'arm-none-eabi-g++ -std=c++17 -mcpu=cortex-m4' "$@" && compile 'c++ -std=c++17' "$@"
+    case $1 in
+    *.cpp) driver='g++ -std=c++17' native='c++ -std=c++17' ;;
+    *) driver='gcc -std=c11' native='cc -std=c11' ;;
+    esac
+    for compiler in "arm-none-eabi-$driver -mcpu=cortex-m4" "$native"; do
+        $compiler -fsyntax-only -pedantic-errors -Wall -Wextra -Werror -Wno-unused-variable \
+            -Wno-unused-parameter -Wno-unused-but-set-variable -DALLOT_ALIGNMENT=8 \
+            -I generated -I "$here" -I "$dist" -I "$root/include" -I "$root/adapters/preload" \
+            -I "$root/tests/freertos/stand_in" "$@" || return 1
+    done
 }
 
 # The #include lines stay outside the function, and the other lines keep their numbers.
@@ -49,11 +47,10 @@ as_function() {
 check_code() {
     language=${1##*.}
     page=$(basename "${1%_*}")
-    "compile_$language" "$1" 2>as_file && return
-    "compile_$language" "$1" "-DPAGE_$page" -include context.h 2>as_definitions && return
+    compile "$1" 2>as_file && return
+    compile "$1" "-DPAGE_$page" -include context.h 2>as_definitions && return
     as_function "$1" >"function.$language"
-    "compile_$language" "function.$language" "-DPAGE_$page" -include context.h 2>as_statements &&
-        return
+    compile "function.$language" "-DPAGE_$page" -include context.h 2>as_statements && return
     # A brace alone on a line opens a function.
     if grep -qx '{' "$1"; then cat as_file as_definitions; else cat as_statements; fi
     return 1

@@ -7,5 +7,5 @@ target_compile_definitions(allot_dump PRIVATE _POSIX_C_SOURCE=200809L _FILE_OFFS
 target_link_libraries(allot_dump PUBLIC allot_elf allot_target32)
 allot_strict(allot_dump)
 
-# The gdb command looks for the tool beside itself.
-configure_file(../gdb/allot.py "${CMAKE_BINARY_DIR}/allot-gdb.py" COPYONLY)
+# The gdb command looks for the tool beside itself, and then where it is installed.
+configure_file(../gdb/allot.py "${allot_BINARY_DIR}/allot-gdb.py" COPYONLY)

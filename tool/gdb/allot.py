@@ -10,7 +10,9 @@ import gdb
 
 # An arena shows its chunks one at a time, so finding all of the memory can take many rounds.
 MOST_ROUNDS = 256
-TOOL = shutil.which("allot", path=str(Path(__file__).resolve().parent)) or "allot"
+# This file lies beside the tool in a build, and in share/allot when installed.
+HERE = Path(__file__).resolve().parent
+TOOL = shutil.which(HERE / "allot") or shutil.which(HERE / "../../bin/allot") or "allot"
 
 
 def run_tool(arguments: List[str]) -> str:

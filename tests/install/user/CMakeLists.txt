@@ -1,0 +1,40 @@
+# A user's project. It fetches Allot from FETCH_FROM, or else finds an installed copy.
+cmake_minimum_required(VERSION 3.21)
+project(user C)
+
+if(FETCH_FROM)
+    include(FetchContent)
+    FetchContent_Declare(allot GIT_REPOSITORY "${FETCH_FROM}" GIT_TAG main)
+    FetchContent_MakeAvailable(allot)
+else()
+    find_package(allot 0.1 REQUIRED)
+    find_package(allot REQUIRED) # As a second dependency would.
+endif()
+
+# add_program(NAME SOURCE LIBRARY...). Each exits with 0 if Allot serves it.
+function(add_program name source)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE ${ARGN})
+    if(CMAKE_CROSSCOMPILING)
+        target_sources(${name} PRIVATE startup.c)
+        target_link_options(${name} PRIVATE -T "${CMAKE_CURRENT_SOURCE_DIR}/firmware.ld")
+    endif()
+endfunction()
+
+add_program(heap heap.c allot::allot)
+add_program(pool pool.c allot::allot)
+if(ALLOT_TOOL)
+    add_program(store store.c allot::allot)
+    allot_add_schema(store notes.schema)
+endif()
+
+if(CMAKE_CROSSCOMPILING)
+    enable_language(CXX)
+    add_program(adapters adapters.cpp allot::libc allot::new allot::wrap_libc)
+    add_program(kernel kernel.c allot::freertos)
+    target_include_directories(kernel PRIVATE stand_in)
+    target_compile_definitions(kernel PRIVATE configTOTAL_HEAP_SIZE=4096)
+elseif(TARGET allot::malloc)
+    add_program(malloc malloc.c allot::malloc)
+    add_program(malloc_static malloc.c allot::malloc_static)
+endif()
