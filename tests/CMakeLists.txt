@@ -108,3 +108,5 @@ add_subdirectory(tool)
 add_subdirectory(bound)
 add_subdirectory(inspect)
 add_subdirectory(wcet)
+
+add_test(NAME cited_tests COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cited_tests.sh")
