@@ -15,7 +15,7 @@ allot_add_library(allot_target32 DEFINITIONS ALLOT_ALIGNMENT=8 ALLOT_SANITIZER=0
 
 # What computes sizes and plans, for the benchmark too.
 add_library(allot_sizing STATIC
-    engine/allocators.c engine/comparison.c engine/replay.c engine/sizing.c
+    engine/allocators.c compare/comparison.c engine/replay.c engine/sizing.c
     bound/bands.c bound/bound.c bound/claims.c bound/measured.c
     plan/demand.c plan/model.c plan/planner.c)
 target_include_directories(allot_sizing PUBLIC "${allot_SOURCE_DIR}/include")
@@ -26,8 +26,8 @@ add_executable(allot_tool
     byte_count.c command.c lab.c main.c replay.c
     compare.c plan.c size.c subject.c subject_options.c
     inspect.c report/inspect_json.c report/inspect_text.c report/inspect_words.c
-    output_file.c text_file.c
-    bound/command.c bound/options.c report/bound_header.c report/bound_json.c report/bound_text.c
+    base/output_file.c base/text_file.c
+    bound_answer.c bound_options.c report/bound_header.c report/bound_json.c report/bound_text.c
     report/compare_json.c report/compare_text.c report/compare_words.c
     plan/header_reader.c plan/phases.c
     report/plan_header.c report/plan_json.c report/plan_text.c

@@ -1,7 +1,7 @@
 /// `allot plan`: which pools, and how large a heap beside them?
 #include "report/plan.h"
+#include "base/output_file.h"
 #include "command.h"
-#include "output_file.h"
 #include "report/progress.h"
 #include "subject.h"
 

@@ -1,7 +1,7 @@
 /// `allot record`: what does this Linux program ask of malloc?
 #include "report/record.h"
+#include "base/output_file.h"
 #include "command.h"
-#include "output_file.h"
 #include "record/program.h"
 
 #include <getopt.h>

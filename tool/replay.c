@@ -40,7 +40,8 @@ static command_status replay(const char *program, const subject_options *options
         return command_lack_memory(program);
     }
     if (options->output_path != NULL &&
-        !html_write_replay(program, options->output_path, loaded, &result)) {
+        !html_write_replay(program, options->output_path, &loaded->runner, trace, &loaded->setup,
+                           &result)) {
         return COMMAND_ERROR;
     }
     if (!options->json) {

@@ -1,9 +1,9 @@
 /// `allot schema`: a store's typed C API, from its schema.
+#include "base/output_file.h"
+#include "base/text_file.h"
 #include "command.h"
-#include "output_file.h"
 #include "report/json.h"
 #include "schema/compile.h"
-#include "text_file.h"
 
 #include <errno.h>
 #include <getopt.h>

@@ -1,6 +1,6 @@
 /// `allot size`: how large must the heap be for these traces?
 #include "report/size.h"
-#include "bound/command.h"
+#include "bound_answer.h"
 #include "command.h"
 #include "report/progress.h"
 #include "subject.h"

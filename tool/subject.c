@@ -1,7 +1,7 @@
 #include "subject.h"
 
+#include "base/output_file.h"
 #include "call_sites.h"
-#include "output_file.h"
 #include "plan/header_reader.h"
 #include "report/progress.h"
 

@@ -2,7 +2,7 @@
 #ifndef ALLOT_TOOL_SUBJECT_OPTIONS_H
 #define ALLOT_TOOL_SUBJECT_OPTIONS_H
 
-#include "bound/options.h"
+#include "bound_options.h"
 #include "engine/setup.h"
 
 /// All four take --plan, --alignment, --checks, --address, --json and --help. These are the rest.

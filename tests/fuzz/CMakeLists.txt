@@ -77,7 +77,7 @@ allot_add_fuzzer(dump RUNS 200 MAX_BYTES 120000 LIBRARIES dw elf jansson
     SOURCES tool/dump/*.c tool/elf/program.c tool/elf/source.c tool/report/inspect_*.c
         tool/report/flow.c tool/report/number.c src/bitmap/check.c src/pool/check.c
     SEEDS tests/inspect/fixtures/*.bin tests/inspect/fixtures/small.*)
-allot_add_fuzzer(plan RUNS 10000 SOURCES tool/plan/header_reader.c tool/text_file.c
+allot_add_fuzzer(plan RUNS 10000 SOURCES tool/plan/header_reader.c tool/base/text_file.c
     SEEDS tests/freertos/plan.h)
 
 # The allocators compile in a fraction of the time as one file.

@@ -1,5 +1,5 @@
 /// Targets, `allot size` and `allot compare`.
-#include "engine/comparison.h"
+#include "compare/comparison.h"
 #include "traces.h"
 
 #include <allot/arena.h>

@@ -1,7 +1,7 @@
 // Intel HEX: a record is `:`, then in hex its length, offset, type, data and checksum.
+#include "base/text_file.h"
 #include "dump/array.h"
 #include "dump/image.h"
-#include "text_file.h"
 
 #include <ctype.h>
 #include <stdlib.h>

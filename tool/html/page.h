@@ -3,7 +3,7 @@
 #ifndef ALLOT_TOOL_HTML_PAGE_H
 #define ALLOT_TOOL_HTML_PAGE_H
 
-#include "output_file.h"
+#include "base/output_file.h"
 
 #include <jansson.h>
 #include <stdint.h>

@@ -23,18 +23,18 @@ static bool write_result(FILE *out, const void *content)
     return report_replay_json(out, run->trace, run->result);
 }
 
-bool html_write_replay(const char *program, const char *path, subject *loaded,
+bool html_write_replay(const char *program, const char *path, replayer *runner,
+                       const trace_log *trace, const allocator_setup *setup,
                        const replay_result *result)
 {
-    const trace_log *trace = loaded->traces.each;
     const bool fits = result->verdict == REPLAY_FITS;
     const html_timeline timeline =
         html_timeline_of(trace, fits ? trace->event_count : result->event);
     html_sites sites = html_sites_of_trace(trace);
-    json_t *data = json_pack(
-        "{s:o, s:o}", "picture",
-        html_picture(&timeline, &loaded->runner, &loaded->setup, result, &sites), "failed_site",
-        html_site_index(&sites, fits ? 0 : trace_detail_of(trace, result->event).site));
+    json_t *data =
+        json_pack("{s:o, s:o}", "picture", html_picture(&timeline, runner, setup, result, &sites),
+                  "failed_site",
+                  html_site_index(&sites, fits ? 0 : trace_detail_of(trace, result->event).site));
     progress_clear();
 
     const replayed run = {trace, result};

@@ -1,6 +1,6 @@
 #include "plan/header_reader.h"
 
-#include "text_file.h"
+#include "base/text_file.h"
 
 #include <ctype.h>
 #include <stdlib.h>

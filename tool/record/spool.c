@@ -2,7 +2,7 @@
 
 #include "record/spool.h"
 
-#include "output_file.h"
+#include "base/output_file.h"
 #include "trace/chunk.h"
 #include "trace/recording_state.h"
 

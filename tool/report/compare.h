@@ -2,7 +2,7 @@
 #ifndef ALLOT_TOOL_REPORT_COMPARE_H
 #define ALLOT_TOOL_REPORT_COMPARE_H
 
-#include "engine/comparison.h"
+#include "compare/comparison.h"
 #include "report/phrase.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "schema/source.h"
 
-#include "text_file.h"
+#include "base/text_file.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "bound/options.h"
+#include "bound_options.h"
 
 #include "byte_count.h"
 #include "command.h"

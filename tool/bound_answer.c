@@ -1,6 +1,6 @@
-#include "bound/command.h"
+#include "bound_answer.h"
 
-#include "output_file.h"
+#include "base/output_file.h"
 #include "report/bound.h"
 #include "report/size.h"
 

@@ -1,6 +1,6 @@
 #define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier,cert-dcl*): for realpath.
 
-#include "output_file.h"
+#include "base/output_file.h"
 
 #include <errno.h>
 #include <limits.h>

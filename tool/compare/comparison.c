@@ -1,4 +1,4 @@
-#include "engine/comparison.h"
+#include "compare/comparison.h"
 
 #include "plan/planner.h"
 

@@ -1,6 +1,6 @@
 /// `allot size --any-order`: in how much memory can no order of calls fail?
-#ifndef ALLOT_TOOL_BOUND_COMMAND_H
-#define ALLOT_TOOL_BOUND_COMMAND_H
+#ifndef ALLOT_TOOL_BOUND_ANSWER_H
+#define ALLOT_TOOL_BOUND_ANSWER_H
 
 #include "subject.h"
 

@@ -1,6 +1,6 @@
 /// Small text files that people edit, read whole.
-#ifndef ALLOT_TOOL_TEXT_FILE_H
-#define ALLOT_TOOL_TEXT_FILE_H
+#ifndef ALLOT_TOOL_BASE_TEXT_FILE_H
+#define ALLOT_TOOL_BASE_TEXT_FILE_H
 
 #include <stddef.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /// Every allocator on one trace: the RAM that each needs, and where it goes. Prints nothing.
-#ifndef ALLOT_TOOL_ENGINE_COMPARISON_H
-#define ALLOT_TOOL_ENGINE_COMPARISON_H
+#ifndef ALLOT_TOOL_COMPARE_COMPARISON_H
+#define ALLOT_TOOL_COMPARE_COMPARISON_H
 
 #include "engine/sizing.h"
 

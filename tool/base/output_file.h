@@ -1,6 +1,6 @@
 /// A file that a command writes: whole or not at all, and never over one of its inputs.
-#ifndef ALLOT_TOOL_OUTPUT_FILE_H
-#define ALLOT_TOOL_OUTPUT_FILE_H
+#ifndef ALLOT_TOOL_BASE_OUTPUT_FILE_H
+#define ALLOT_TOOL_BASE_OUTPUT_FILE_H
 
 #include <stdbool.h>
 #include <stdio.h>
