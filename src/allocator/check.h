@@ -1,4 +1,4 @@
-/// What the allocators' checks share.
+/// Each allocator's check, a unit at a time.
 ///
 /// Each allocator has a function allot_KIND_check_unit, which does one unit of a pass: bounded work
 /// that takes and releases the lock. The cursor is all zero at a pass's first unit, and is not used
@@ -11,7 +11,7 @@
 #ifndef ALLOT_ALLOCATOR_CHECK_H
 #define ALLOT_ALLOCATOR_CHECK_H
 
-#include "base/lock.h"
+#include "base/check.h"
 
 #include <allot/arena.h>
 #include <allot/banks.h>
@@ -40,57 +40,5 @@ allot_check_status allot_arena_check_unit(allot_arena *arena, allot_check_cursor
                                           allot_visitor *visit, void *context);
 
 allot_check_status allot_bitmap_check_unit(allot_instance *self, allot_check_cursor *cursor);
-
-/// The body of allot_KIND_check, given the call that does a unit on `cursor`.
-#define RETURN_WHOLE_PASS(unit)                                                                    \
-    allot_check_cursor cursor = {0};                                                               \
-    allot_check_status status;                                                                     \
-    do {                                                                                           \
-        status = (unit);                                                                           \
-    } while (status == ALLOT_CHECK_MORE);                                                          \
-    return status == ALLOT_CHECK_SOUND
-
-/// Defines `type`_in(cursor), which gives the cursor's `place` as that struct of 32-bit words.
-#define CHECK_PLACE(type)                                                                          \
-    ALLOT_INLINE struct type *type##_in(allot_check_cursor *cursor)                                \
-    {                                                                                              \
-        _Static_assert(sizeof(struct type) <= sizeof cursor->place, "the cursor has room");        \
-        return (struct type *)cursor->place;                                                       \
-    }
-
-ALLOT_INLINE allot_check_status check_found(allot_check_cursor *cursor, const void *damage,
-                                            const void *culprit)
-{
-    cursor->damage = damage;
-    cursor->culprit = culprit;
-    return ALLOT_CHECK_DAMAGED;
-}
-
-/// Whether an allocator that counts its changes only where there is a lock is as the pass found it.
-ALLOT_INLINE bool check_is_undisturbed(const allot_check_cursor *cursor, uint32_t changes_then,
-                                       uint32_t changes_now)
-{
-    return ALLOT_PORT_LOCKS ? changes_then == changes_now : !cursor->was_paused;
-}
-
-/// Has the visitor, if there is one, judge a block. Returns MORE or DAMAGED.
-ALLOT_INLINE allot_check_status check_show(allot_check_cursor *cursor, const allot_block *block,
-                                           allot_visitor *visit, void *context)
-{
-    return visit == NULL || visit(block, context) ? ALLOT_CHECK_MORE
-                                                  : check_found(cursor, block->address, NULL);
-}
-
-/// For an allocator that is made of others: takes the status of one part's unit, and goes on to the
-/// next part if that one is sound. Returns MORE or DAMAGED.
-ALLOT_STEP allot_check_status check_in_parts(allot_check_cursor *cursor, allot_check_status status)
-{
-    if (status != ALLOT_CHECK_SOUND) {
-        return status;
-    }
-    cursor->part++;
-    ALLOT_MEMSET(cursor->place, 0, sizeof cursor->place);
-    return ALLOT_CHECK_MORE;
-}
 
 #endif

@@ -1,6 +1,6 @@
 // A check reads shells without a lock, so a shell that another caller is making or releasing can
 // look damaged. It believes what it sees only if no call overlapped the look.
-#include "allocator/check.h"
+#include "base/check.h"
 #include "guard/report.h"
 
 #if ALLOT_GUARDS
