@@ -68,7 +68,7 @@ ALLOT_COLD void *allot_arena_serve_from_parent(allot_arena *arena, const arena_r
     // Another thread may have frozen or extended the arena meanwhile.
     key = allot_lock_enter(&arena->lock);
     if (header == NULL || !arena_may_add(arena, bytes)) {
-        allot_arena_refuse_request(arena, request, key);
+        (void)allot_arena_refuse_request(arena, request, key);
         if (header != NULL) {
             parent.operations->free(parent.self, header);
         }

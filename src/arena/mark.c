@@ -39,6 +39,6 @@ ALLOT_FUNCTION void allot_arena_rewind_to(allot_arena *arena, const allot_mark *
     }
     allot_lock_leave(&arena->lock, key);
     if (ALLOT_UNLIKELY(!is_near)) {
-        allot_arena_unwind(arena, mark);
+        (void)allot_arena_unwind(arena, mark);
     }
 }

@@ -36,7 +36,7 @@ ALLOT_FUNCTION allot_arena *allot_arena_create(allot_allocator parent, size_t ch
         bytes);
     if (arena != NULL) {
         arena->flags = ARENA_LIVES_IN_PARENT;
-        allot_arena_set_parent(arena, parent, chunk_bytes);
+        (void)allot_arena_set_parent(arena, parent, chunk_bytes); // Its conditions are met above.
     }
     return arena;
 }

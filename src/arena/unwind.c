@@ -68,7 +68,7 @@ ALLOT_FUNCTION bool allot_arena_unwind(allot_arena *arena, const allot_mark *mar
 ALLOT_FUNCTION void allot_arena_reset(allot_arena *arena)
 {
     if (!ALLOT_GUARDS || allot_arena_sweep(arena, NULL, ALLOT_CALLER)) {
-        allot_arena_unwind(arena, NULL);
+        (void)allot_arena_unwind(arena, NULL);
     }
 }
 

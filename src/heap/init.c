@@ -3,7 +3,8 @@
 // Not max_align_t, which vendors' C99 projects lack.
 _Static_assert(ALLOT_NATURAL_ALIGNMENT >= _Alignof(long double),
                "define ALLOT_NATURAL_ALIGNMENT as the alignment of max_align_t");
-_Static_assert((uint32_t)(HEADER_MIX *HEADER_UNMIX) == 1U, "the constants are inverses");
+_Static_assert(((uint64_t)HEADER_MIX * HEADER_UNMIX & UINT32_MAX) == 1U,
+               "the constants are inverses");
 
 enum {
     /// A heap this large has every list, so that it can take a region of any size later.
