@@ -131,15 +131,33 @@ installed_it_serves_firmware() {
     holds_only_the_pool out/pool
 }
 
-pkg_config_finds_it() {
-    install_and_move
+run_heap_by_pkg_config() {
     PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name allot.pc)")
     export PKG_CONFIG_PATH
-    [ "allot $(pkg-config --modversion allot)" = "$("$prefix/bin/allot" --version)" ] ||
-        fail "CMakeLists.txt and config.h give different versions"
     eval "cc user/heap.c $(pkg-config --cflags --libs allot)"
     ./a.out
+}
+
+pkg_config_finds_it() {
+    install_and_move
+    run_heap_by_pkg_config
+    [ "allot $(pkg-config --modversion allot)" = "$("$prefix/bin/allot" --version)" ] ||
+        fail "CMakeLists.txt and config.h give different versions"
     eval "ls $(pkg-config --variable=distdir allot)/allot_libc.c"
+}
+
+an_installation_passes_its_switches_on() {
+    build=$scratch/build
+    cmake -S "$root" -B "$build" -G Ninja -DCMAKE_C_FLAGS=-O0 -DALLOT_BUILD_TOOL=OFF \
+        -DALLOT_BUILD_MALLOC=OFF -DALLOT_ALIGNMENT=32 -DALLOT_CHECKS=0 >/dev/null
+    cmake --build "$build" -j 1 >/dev/null
+    install_and_move
+    run_heap_by_pkg_config
+    has_symbol a.out allot_heap_init_alignment32_checks0
+
+    configure "-DCMAKE_PREFIX_PATH=$prefix" -DALLOT_ALIGNMENT=64
+    run_on host heap
+    has_symbol out/heap allot_heap_init_alignment64_checks0
 }
 
 each_header_compiles_alone_as_c11_and_cxx17() {
