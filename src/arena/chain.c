@@ -21,11 +21,12 @@ ALLOT_INLINE bool arena_tag_suits(guard_tag tag, uint32_t size)
 /// What the words at `start` say of themselves, if that fits in the `room` that follows.
 ALLOT_PEEKING arena_link arena_read_link(uintptr_t start, uint32_t room)
 {
-    const uint32_t word = room >= ARENA_STEP_BYTES ? *word_at(start + GUARD_FRONT_BYTES - 4U) : 0U;
-    if (word == ARENA_GAP_MARK) {
-        const uint32_t bytes = *word_at(start);
-        const bool fits = bytes - 1U < room && bytes % ARENA_STEP_BYTES == 0;
-        return (arena_link){.bytes = fits ? bytes : 0U, .is_gap = true, .is_sound = fits};
+    if (room < ARENA_STEP_BYTES) {
+        return (arena_link){.bytes = 0};
+    }
+    const uint32_t word = *word_at(start + GUARD_FRONT_BYTES - 4U);
+    if (arena_is_gap(*word_at(start), word, room) && *word_at(start) % ARENA_STEP_BYTES == 0) {
+        return (arena_link){.bytes = *word_at(start), .is_gap = true, .is_sound = true};
     }
     const uint32_t size = word ^ GUARD_WORD;
     const guard_shell shell = arena_shell_for(start, (size_t)size + GUARD_ADDED_BYTES);
@@ -126,7 +127,7 @@ ALLOT_INLINE allot_check_status arena_tour_step(const allot_arena *arena, arena_
         tour->size_word = arena_size_word_at(start);
         tour->has_shown = 1;
         *shell = (allot_block){.address = pointer_to(start),
-                               .usable_bytes = link.bytes,
+                               .usable_bytes = link.bytes & ~3U, // Damage may leave any length.
                                .total_bytes = link.bytes,
                                .used = !link.is_gap};
         return ALLOT_CHECK_MORE;

@@ -1,7 +1,7 @@
 /// With guards, the used bytes of a chunk are a chain of shells, from their first multiple of 8. A
 /// shell has no header: its size says how long it is. What alignment or shrinking leaves between
-/// two shells is a gap, which has its length in the place of a site and ARENA_GAP_MARK in that of a
-/// size. A shell that has been freed stays in the chain until a rewind.
+/// two shells is a gap, which has its length in the place of a site and that plus ARENA_GAP_MARK in
+/// the place of a size. A shell that has been freed stays in the chain until a rewind.
 ///
 /// All of this runs under the lock.
 #ifndef ALLOT_ARENA_SHELLS_H
@@ -28,8 +28,14 @@ ALLOT_INLINE void arena_mark_gap(uintptr_t start, uint32_t bytes)
 {
     if (bytes != 0) {
         *word_at(start) = bytes;
-        *word_at(start + GUARD_FRONT_BYTES - 4U) = ARENA_GAP_MARK;
+        *word_at(start + GUARD_FRONT_BYTES - 4U) = bytes + ARENA_GAP_MARK;
     }
+}
+
+/// Whether the words in the places of a site and a size start a gap that fits in `room`.
+ALLOT_INLINE bool arena_is_gap(uint32_t site_word, uint32_t size_word, uint32_t room)
+{
+    return size_word == site_word + ARENA_GAP_MARK && site_word - 1U < room;
 }
 
 /// Writes enough of a shell that the chain can be followed while the rest is being made.

@@ -108,6 +108,9 @@ ALLOT_APART void *resize_shell(guard_ward ward, guard_shell old, uint32_t old_si
     if (grant.bytes == 0) {
         allot_guard_abandon_try(books, request->owner, (uint32_t)request->bytes);
         request->outcome = grant.fault != ALLOT_FAULT_NONE ? GUARD_FAULTED : GUARD_NO_ROOM;
+        if (request->outcome == GUARD_FAULTED) {
+            allot_guard_refuse_damage(ward, old.start, request->site);
+        }
         return NULL;
     }
     guard_forget(state_of_ward(ward), old.block);

@@ -71,13 +71,16 @@ ALLOT_INLINE bool summaries_are_sound(const allot_heap *heap)
     uint32_t longest = 0;
     for (uint32_t i = 0; i < state->region_count; i++) {
         const heap_span span = span_numbered(heap, i);
+        if (span.eighths > ALLOT_HEAP_MAX_BYTES / 8U) {
+            return false;
+        }
         const uint32_t bytes = end_marker_of(span) - first_block_of(heap, span);
         block_bytes += bytes;
         longest = bytes > longest ? bytes : longest;
     }
     return block_bytes == state->block_bytes && block_bytes < state->total_bytes &&
            gauge_free_bytes(&state->gauge) <= block_bytes &&
-           longest == state->longest_eighths * 8U &&
+           longest / 8U == state->longest_eighths &&
            longest == state->longest_request + HEADER_BYTES;
 }
 

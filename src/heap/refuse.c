@@ -27,5 +27,7 @@ ALLOT_COLD void allot_heap_refuse_block(allot_heap *heap, const void *block, all
 {
     const allot_fault fault = diagnose_block(heap, block);
     allot_lock_leave(&state_of(heap)->lock, key);
-    allot_on_fault(fault, heap, block);
+    if (!ALLOT_GUARDS) { // Guards report for themselves.
+        allot_on_fault(fault, heap, block);
+    }
 }

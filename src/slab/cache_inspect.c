@@ -24,15 +24,19 @@ ALLOT_FUNCTION void allot_cache_reset_low_water(allot_cache *cache)
     }
 }
 
-ALLOT_INLINE bool cache_stamps_are_sound(const allot_cache *cache)
+ALLOT_INLINE bool cache_state_is_sound(const allot_cache *cache)
 {
+    const allot_slab *const slab = cache_slab(cache);
     return stamp_is_sound(&cache->stamp, cache, CACHE_MAGIC, SLAB_FORMAT_VERSION) &&
-           slab_state_is_sound(cache_slab(cache));
+           slab_state_is_sound(slab) &&
+           cache->class_id == (cache->own_bytes != 0
+                                   ? slab_class_numbered(slab, 0)
+                                   : (uint32_t)((uintptr_t)&cache->class - (uintptr_t)slab));
 }
 
 ALLOT_FUNCTION bool allot_cache_walk(allot_cache *cache, allot_visitor *visit, void *context)
 {
-    if (!cache_stamps_are_sound(cache)) {
+    if (!cache_state_is_sound(cache)) {
         return false;
     }
     slab_visit walk = {.slab = cache_slab(cache), .visitor = visit, .context = context};
@@ -42,6 +46,6 @@ ALLOT_FUNCTION bool allot_cache_walk(allot_cache *cache, allot_visitor *visit, v
 
 ALLOT_FUNCTION bool allot_cache_check(allot_cache *cache)
 {
-    return cache_stamps_are_sound(cache) && allot_slab_check(cache_slab(cache)) &&
+    return cache_state_is_sound(cache) && allot_slab_check(cache_slab(cache)) &&
            allot_slab_check_class(cache_slab(cache), cache->class_id);
 }

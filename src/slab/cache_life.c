@@ -72,7 +72,7 @@ ALLOT_FUNCTION allot_cache *allot_cache_init(void *memory, size_t bytes,
     const uintptr_t lead = padding_to((uintptr_t)memory, ALLOT_ALIGNMENT);
     const size_t taken = lead + (size_t)ALLOT_CACHE_STATE_BYTES;
     if (memory == NULL || bytes < taken || bytes > ALLOT_SLAB_MAX_BYTES || count == 0 ||
-        !cache_accepts(type, ALLOT_ALIGNMENT)) {
+        bytes - 1U > UINTPTR_MAX - (uintptr_t)memory || !cache_accepts(type, ALLOT_ALIGNMENT)) {
         return NULL;
     }
     const allot_slab_row row = {.bytes = (uint32_t)type->bytes, .count = count};

@@ -8,11 +8,15 @@
 ALLOT_STEP bool slab_state_is_sound(const allot_slab *slab)
 {
     const slab_state *const state = slab_state_of(slab);
+    const uint32_t to_ground_end = state->ground + state->ground_bytes - slab_ref_to(slab, slab);
     return stamp_is_sound(&state->stamp, slab, SLAB_MAGIC, SLAB_FORMAT_VERSION) &&
            state->first_stretch == slab_first_stretch(state->ground) &&
            state->stretch_count == slab_stretch_count(state->ground_bytes) &&
+           (slab_is_fixed(slab) || slab_heap(slab) != NULL) &&
            state->class_count - 1U < ALLOT_SLAB_MAX_ROWS &&
-           state->largest_slot <= SLAB_LARGEST_SLOT;
+           state->largest_slot <= SLAB_LARGEST_SLOT &&
+           state->largest_slot % ALLOT_SLAB_STEP_BYTES == 0 &&
+           slab_class_numbered(slab, state->class_count) <= to_ground_end;
 }
 
 /// Whether `bytes` of words at `ref`, which may be any value, lie in the ground.
@@ -33,10 +37,11 @@ ALLOT_STEP bool slab_page_is_sound(const allot_slab *slab, slab_ref ref)
     const slab_page *const page = slab_at(slab, ref);
     const slab_class *const class = slab_class_of(slab, page->class_id);
     const bool has_class =
-        page->inverse == SLAB_NO_INVERSE
-            ? slab_is_grounded(slab, slab_ref_to(slab, class), sizeof *class) &&
-                  (uint32_t)page->slot_bytes * class->inverse == 1U << SLAB_INVERSE_SHIFT
-            : slab_is_routed(slab, page) && class->inverse == page->inverse;
+        slab_is_routed(slab, page)
+            ? class->inverse == page->inverse
+            : page->inverse == SLAB_NO_INVERSE &&
+                  slab_is_grounded(slab, slab_ref_to(slab, class), sizeof *class) &&
+                  (uint32_t)page->slot_bytes * class->inverse == 1U << SLAB_INVERSE_SHIFT;
     if (!has_class || class->slot_bytes != page->slot_bytes ||
         page->slots - 1U >= ALLOT_SLAB_PAGE_SLOTS) {
         return false;

@@ -42,18 +42,19 @@ static void add_shells(dump_reader *reader, address_range used)
     for (target_address at = ALLOT_ROUND_UP(used.start, step);
          at < range_end(used) && reader_may_step(reader, 1);) {
         const uint32_t size_word = memory_word(reader->memory, at + step - sizeof size_word);
-        const uint64_t bytes = size_word == ARENA_GAP_MARK
-                                   ? memory_word(reader->memory, at)
-                                   : ALLOT_ROUND_UP((uint64_t)(size_word ^ GUARD_WORD) + step +
-                                                        GUARD_LEAST_BYTES + GUARD_TAG_BYTES,
-                                                    step);
+        const uint32_t site_word = memory_word(reader->memory, at);
+        const bool is_gap = arena_is_gap(site_word, size_word, (uint32_t)(range_end(used) - at));
+        const uint64_t bytes = is_gap ? site_word
+                                      : ALLOT_ROUND_UP((uint64_t)(size_word ^ GUARD_WORD) + step +
+                                                           GUARD_LEAST_BYTES + GUARD_TAG_BYTES,
+                                                       step);
         if (bytes - 1 >= range_end(used) - at || bytes % step != 0) {
             reader_note(reader, at, TEAR_POSSIBLE, SUSPECT_UNDERRUN,
                         "a block's size is overwritten");
             reader_add_block(reader, at, range_end(used) - at, BLOCK_UNKNOWN);
             return;
         }
-        if (size_word != ARENA_GAP_MARK) {
+        if (!is_gap) {
             reader_add_block(reader, at, bytes, BLOCK_USED);
         }
         at += bytes;
