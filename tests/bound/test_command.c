@@ -5,14 +5,6 @@
 
 #define ANY_ORDER(...) RUN(ALLOT_TOOL, "size", "--any-order", __VA_ARGS__)
 
-static json_t *json_of(outcome result)
-{
-    assert_answer(result, 0, "heap_bytes");
-    json_t *const root = json_loads(result.out, 0, NULL);
-    assert_non_null(root);
-    return root;
-}
-
 static outcome compile(const char *program, const char *alignment, const char *checks)
 {
     static const char include[] = "-I" SOURCE_DIR "/include";
@@ -26,7 +18,8 @@ static void the_tool_the_macro_and_the_header_agree(void **state)
     (void)state;
     json_t *const root =
         json_of(ANY_ORDER("--peak", "20K", "--blocks=100", "--largest", "1500", "--alignment=16",
-                          "--checks=2", "-o", "plan.h", "--json"));
+                          "--checks=2", "-o", "plan.h", "--json"),
+                0);
     const json_t *const plan = json_object_get(root, "plan");
     char program[512];
     snprintf(program, sizeof program,

@@ -78,17 +78,6 @@ void write_ram(const char *path)
     write_file(path, (const char *)&ram, sizeof ram);
 }
 
-uint8_t *read_file(const char *path, size_t *bytes)
-{
-    static uint8_t contents[(1 << 20) + 1];
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    *bytes = fread(contents, 1, sizeof contents - 1, file);
-    contents[*bytes] = '\0';
-    fclose(file);
-    return contents;
-}
-
 const json_t *printed_json(void)
 {
     json_decref(json);
@@ -105,12 +94,6 @@ const json_t *first_allocator(void)
 target_address address_at(const json_t *object, const char *key)
 {
     return strtoull(string_at(object, key), NULL, 16);
-}
-
-uint32_t next_random(uint32_t *seed, uint32_t limit)
-{
-    *seed = *seed * 1664525U + 1013904223U;
-    return (*seed >> 8) % limit;
 }
 
 int main(void)

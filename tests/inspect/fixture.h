@@ -49,9 +49,6 @@ target_address address_of(const void *pointer);
 
 void write_ram(const char *path);
 
-/// Up to 1 MiB of a file, which lasts until the next call.
-uint8_t *read_file(const char *path, size_t *bytes);
-
 /// The JSON that the last RUN printed. It lasts until the next call.
 const json_t *printed_json(void);
 
@@ -62,9 +59,6 @@ target_address address_at(const json_t *object, const char *key);
 
 /// The first arguments of a RUN of gdb.
 #define GDB "/usr/bin/env", "timeout", "60", "gdb-multiarch", "-nx", "-batch"
-
-/// The next number of the sequence that `*seed` stands for, below `limit`.
-uint32_t next_random(uint32_t *seed, uint32_t limit);
 
 #define FIXTURES SOURCE_DIR "/tests/inspect/fixtures/"
 

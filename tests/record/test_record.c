@@ -1,5 +1,4 @@
-#include "../tool/support.h"
-#include "trace/trace.h"
+#include "../tool/traces.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -15,16 +14,6 @@ static const char static_subject[] = SUBJECT "_static";
 static outcome in_shell(const char *script)
 {
     return RUN("/bin/sh", "-c", script, TOOL, SUBJECT, LIBRARY);
-}
-
-static trace_log read_recording(const char *path)
-{
-    trace_log trace;
-    trace_error error;
-    if (!trace_read(path, &trace, &error)) {
-        fail_msg("%s", error.cause);
-    }
-    return trace;
 }
 
 /// Releases the trace.
@@ -64,7 +53,7 @@ static void each_function_of_the_family_is_recorded_with_a_site_that_resolves(vo
 
     static const uint32_t bytes[] = {1000, 1001, 1002, 1004, 1005, 1006, 1007, 1009};
     const uint32_t alignments[] = {0, 0, 64, 4, (uint32_t)sysconf(_SC_PAGESIZE), 0, 128, 0};
-    trace_log trace = read_recording(RECORDING);
+    trace_log trace = read_path(RECORDING);
     for (size_t i = 0; i < COUNT_OF(bytes); i++) {
         assert_int_equal(trace.events[i].kind, i == 7 ? TRACE_REALLOC : TRACE_ALLOC);
         assert_int_equal(trace.events[i].bytes, bytes[i]);
@@ -80,7 +69,7 @@ static void the_site_of_new_is_its_caller(void **state)
 {
     (void)state;
     assert_int_equal(RECORD(cxx_subject).status, 0);
-    trace_log trace = read_recording(RECORDING);
+    trace_log trace = read_path(RECORDING);
     assert_int_equal(trace.events[trace.event_count - 2].bytes, 1001);
     assert_site_is_in(&trace, trace.event_count - 2, cxx_subject, "subject.cpp:3");
     assert_complete(&trace, 0);
@@ -90,7 +79,7 @@ static void threads_lose_no_event(void **state)
 {
     (void)state;
     assert_int_equal(RECORD(SUBJECT, "threads").status, 0);
-    trace_log trace = read_recording(RECORDING);
+    trace_log trace = read_path(RECORDING);
     assert_int_equal(requests_for(&trace, 1000), 80001);
     assert_int_equal(requests_for(&trace, 1019), 80000);
     assert_non_null(memchr(trace.owners, 5, trace.event_count));
@@ -108,7 +97,7 @@ static void every_ending_keeps_the_events_and_is_passed_on(void **state)
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         remove(RECORDING);
         assert_string_equal(in_shell(endings[i][0]).out, endings[i][1]);
-        trace_log trace = read_recording(RECORDING);
+        trace_log trace = read_path(RECORDING);
         assert_int_equal(requests_for(&trace, 1003), 100);
         assert_int_equal(trace.event_count, 200);
         assert_complete(&trace, 0);
@@ -121,7 +110,7 @@ static void an_exec_goes_on_in_the_file_and_a_child_stays_out(void **state)
     remove(RECORDING ".1");
     assert_contains(RECORD(SUBJECT, "fork").err, "child processes were not recorded");
     assert_int_not_equal(access(RECORDING ".1", F_OK), 0);
-    trace_log trace = read_recording(RECORDING);
+    trace_log trace = read_path(RECORDING);
     assert_int_equal(requests_for(&trace, 1001), 20);
     assert_int_equal(requests_for(&trace, 1002), 0);
     assert_int_equal(requests_for(&trace, 1003), 100);
@@ -135,7 +124,7 @@ static void children_get_a_file_each_when_asked(void **state)
     const json_t *child = json_array_get(json_object_get(summary, "files"), 1);
     assert_int_equal(integer_at(summary, "exit_status"), 7);
     assert_int_equal(integer_at(child, "events"), 1000);
-    trace_log trace = read_recording(string_at(child, "path"));
+    trace_log trace = read_path(string_at(child, "path"));
     assert_int_equal(requests_for(&trace, 1002), 500);
     assert_complete(&trace, 0);
     json_decref(summary);
@@ -148,7 +137,7 @@ static void the_program_finds_its_surroundings_unchanged(void **state)
     const outcome recorded = RECORD(SUBJECT, "surroundings");
     assert_string_equal(recorded.out, alone.out);
     assert_contains(recorded.err, alone.err);
-    trace_log trace = read_recording(RECORDING);
+    trace_log trace = read_path(RECORDING);
     assert_int_equal(requests_for(&trace, 1001), 200000);
     assert_complete(&trace, 0);
 }

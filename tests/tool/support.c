@@ -30,6 +30,17 @@ void write_file(const char *path, const char *bytes, size_t count)
     assert_int_equal(fclose(file), 0);
 }
 
+uint8_t *read_file(const char *path, size_t *bytes)
+{
+    static uint8_t contents[(1 << 20) + 1];
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    *bytes = fread(contents, 1, sizeof contents - 1, file);
+    contents[*bytes] = '\0';
+    fclose(file);
+    return contents;
+}
+
 void write_trace(const char *text)
 {
     write_file(TRACE_PATH, text, strlen(text));
@@ -92,6 +103,14 @@ void assert_error(outcome result, const char *part)
     assert_int_equal(result.status, 2);
 }
 
+json_t *json_of(outcome result, int status)
+{
+    assert_answer(result, status, "");
+    json_t *const root = json_loads(result.out, 0, NULL);
+    assert_non_null(root);
+    return root;
+}
+
 json_int_t integer_at(const json_t *object, const char *key)
 {
     assert_true(json_is_integer(json_object_get(object, key)));
@@ -102,4 +121,10 @@ const char *string_at(const json_t *object, const char *key)
 {
     assert_true(json_is_string(json_object_get(object, key)));
     return json_string_value(json_object_get(object, key));
+}
+
+uint32_t next_random(uint32_t *seed, uint32_t limit)
+{
+    *seed = *seed * 1664525U + 1013904223U;
+    return (*seed >> 8) % limit;
 }

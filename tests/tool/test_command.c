@@ -12,11 +12,7 @@ static outcome replay(const char *text)
 
 static json_t *replay_as_json(const char *path, int status)
 {
-    const outcome result = RUN(ALLOT_TOOL, "replay", "--json", "--heap=8K", path);
-    assert_int_equal(result.status, status);
-    json_t *root = json_loads(result.out, 0, NULL);
-    assert_non_null(root);
-    return root;
+    return json_of(RUN(ALLOT_TOOL, "replay", "--json", "--heap=8K", path), status);
 }
 
 static void a_trace_that_fits_exits_0_with_its_figures(void **state)

@@ -227,9 +227,7 @@ static void a_file_runs_on_both_heaps_and_exits_1_if_either_fails(void **state)
     write_trace("# mine\na 0x10 150\nr 0x10 160\nf 0x10\n");
     assert_answer(RUN(ALLOT_TOOL, "lab", TRACE_PATH), 0, "realloc(a, 160)    // line 3, ID 0x10");
 
-    const outcome run = RUN(ALLOT_TOOL, "lab", TRACE_PATH, "--heap", "256", "--json");
-    assert_int_equal(run.status, 1);
-    json_t *root = json_loads(run.out, 0, NULL);
+    json_t *root = json_of(RUN(ALLOT_TOOL, "lab", TRACE_PATH, "--heap", "256", "--json"), 1);
     const json_t *steps = json_object_get(root, "steps");
     const json_t *grow = json_array_get(steps, 1);
     assert_string_equal(string_at(json_object_get(grow, "heap_4"), "outcome"), "failed");

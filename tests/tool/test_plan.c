@@ -32,14 +32,6 @@ static const char *hot_size_trace(const char *hot_request)
     return text;
 }
 
-static json_t *plan_json(outcome result)
-{
-    assert_answer(result, 0, "");
-    json_t *const root = json_loads(result.out, 0, NULL);
-    assert_non_null(root);
-    return root;
-}
-
 static void write_plan(const char *header)
 {
     write_file("plan.h", header, strlen(header));
@@ -49,7 +41,7 @@ static void a_hot_size_gets_a_pool_that_serves_all_its_requests(void **state)
 {
     (void)state;
     write_trace(hot_size_trace("100"));
-    json_t *const root = plan_json(RUN(ALLOT_TOOL, "plan", TRACE_PATH, "--json"));
+    json_t *const root = json_of(RUN(ALLOT_TOOL, "plan", TRACE_PATH, "--json"), 0);
     const json_t *const rows = json_object_get(root, "rows");
     const json_t *const last = json_array_get(rows, json_array_size(rows) - 1);
     assert_int_equal(integer_at(last, "bytes"), 104);
@@ -99,7 +91,7 @@ static void the_header_compiles_whatever_the_trace_is_called(void **state)
     const char *const trace = hot_size_trace("100");
     write_file(name, trace, strlen(trace));
     json_t *const root =
-        plan_json(RUN(ALLOT_TOOL, "plan", name, "-o", "plan.h", "--alignment=32", "--json"));
+        json_of(RUN(ALLOT_TOOL, "plan", name, "-o", "plan.h", "--alignment=32", "--json"), 0);
     char program[512];
     snprintf(program, sizeof program,
              "#include \"plan.h\"\n#include \"plan.h\"\n#include <allot/slab.h>\n"
@@ -124,8 +116,10 @@ static void a_plan_from_one_trace_serves_to_size_the_heap_for_another(void **sta
     text[0] = '\0';
     add_lines("a", 0, 300, "100");
     write_trace(text);
-    json_t *const sized = plan_json(RUN(ALLOT_TOOL, "size", TRACE_PATH, "--plan=plan.h", "--json"));
-    json_t *const again = plan_json(RUN(ALLOT_TOOL, "plan", TRACE_PATH, "--plan=plan.h", "--json"));
+    json_t *const sized =
+        json_of(RUN(ALLOT_TOOL, "size", TRACE_PATH, "--plan=plan.h", "--json"), 0);
+    json_t *const again =
+        json_of(RUN(ALLOT_TOOL, "plan", TRACE_PATH, "--plan=plan.h", "--json"), 0);
     const json_int_t heap_bytes = integer_at(sized, "heap_bytes");
     assert_int_equal(integer_at(again, "heap_bytes"), heap_bytes);
     assert_in_range(heap_bytes, (300 - integer_at(again, "pooled_requests")) * 104, 299 * 104);

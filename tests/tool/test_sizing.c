@@ -14,28 +14,22 @@ enum {
     RANDOM_EVENTS = 400
 };
 
-static uint32_t next_below(uint32_t *seed, uint32_t limit)
-{
-    *seed = *seed * 1664525U + 1013904223U;
-    return (*seed >> 8) % limit;
-}
-
 static trace_log random_trace(uint32_t seed, bool with_alignments)
 {
     static char text[RANDOM_EVENTS * 32];
     bool is_live[40] = {false};
     size_t length = 0;
     for (size_t i = 0; i < RANDOM_EVENTS; i++) {
-        const uint32_t id = next_below(&seed, COUNT_OF(is_live));
-        const uint32_t bytes = next_below(&seed, 16U << next_below(&seed, 8));
-        const uint32_t choice = next_below(&seed, 4);
+        const uint32_t id = next_random(&seed, COUNT_OF(is_live));
+        const uint32_t bytes = next_random(&seed, 16U << next_random(&seed, 8));
+        const uint32_t choice = next_random(&seed, 4);
         char *const end = text + length;
         if (is_live[id]) {
             length += (size_t)sprintf(end, choice == 0 ? "r %u %u\n" : "f %u\n", id, bytes);
         } else {
             length += (size_t)sprintf(
                 end, choice == 0 && with_alignments ? "a %u %u align=%u\n" : "a %u %u\n", id, bytes,
-                1U << next_below(&seed, 10));
+                1U << next_random(&seed, 10));
         }
         is_live[id] = !is_live[id] || choice == 0;
     }

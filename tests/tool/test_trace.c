@@ -74,8 +74,7 @@ static size_t write_random_trace(void)
     size_t most = 0;
     uint32_t seed = 1;
     for (size_t i = 0; i < RANDOM_EVENTS; i++) {
-        seed = seed * 1664525 + 1013904223;
-        const uint64_t id = (seed >> 8) % RANDOM_IDS;
+        const uint64_t id = next_random(&seed, RANDOM_IDS);
         fprintf(file, live[id] ? "f %" PRIu64 "\n" : "a %" PRIu64 " 8\n", id << ID_SHIFT);
         count = live[id] ? count - 1 : count + 1;
         most = count > most ? count : most;
