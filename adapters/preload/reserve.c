@@ -188,6 +188,6 @@ void reserve_start(void)
     arenas_show_segments(settle_segment);
     (void)dl_iterate_phdr(settle_object, NULL);
     reserve_status.bytes = (size_t)asked;
-    system_is_real_time = true;
+    system_become_real_time();
     errno = saved_errno;
 }

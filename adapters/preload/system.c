@@ -1,8 +1,10 @@
 #include "adapters/preload/system.h"
 
 #include "base/bits.h"
+#include "base/shared.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -11,10 +13,16 @@
 #include <unistd.h>
 
 enum {
-    SPINS_BEFORE_SLEEPING = 200
+    SPINS_BEFORE_SLEEPING = 200,
+    /// Of the kernel's clock. A fair scheduler lets any other thread run long before a waiter has
+    /// spun through this many.
+    STARVING_TICKS = 40,
 };
 
 bool system_is_real_time;
+
+/// Whether a thread that spins may be what keeps the one that it waits for off its core.
+static shared_word spinning_starves;
 
 static void restore_errno(const int *saved)
 {
@@ -72,16 +80,50 @@ bool system_advise(uintptr_t address, size_t bytes, int advice)
     return madvise(pointer_to(address), bytes, advice) == 0;
 }
 
-int64_t system_seconds(void)
+static struct timespec last_tick(void)
 {
     struct timespec now = {0};
     (void)clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    return now.tv_sec;
+    return now;
+}
+
+int64_t system_seconds(void)
+{
+    return last_tick().tv_sec;
+}
+
+void system_become_real_time(void)
+{
+    const int policy = sched_getscheduler(0) & ~SCHED_RESET_ON_FORK;
+    shared_poke(&spinning_starves, policy == SCHED_FIFO || policy == SCHED_RR);
+    (void)last_tick(); // Brings in the clock's pages.
+    system_is_real_time = true;
+}
+
+/// A thread's policy cannot be had without a system call, so this goes by its effect. Ticks are
+/// counted, not timed, so that time off the core adds only one.
+static bool has_starved_another(unsigned rounds)
+{
+    static _Thread_local struct {
+        long nanoseconds;
+        unsigned count;
+    } ticks;
+    if (shared_peek(&spinning_starves)) {
+        return true;
+    }
+    const long nanoseconds = last_tick().tv_nsec;
+    ticks.count = rounds == SPINS_BEFORE_SLEEPING ? 0U : ticks.count;
+    ticks.count += nanoseconds != ticks.nanoseconds ? 1U : 0U;
+    ticks.nanoseconds = nanoseconds;
+    if (ticks.count > STARVING_TICKS) {
+        shared_poke(&spinning_starves, true);
+    }
+    return false;
 }
 
 void system_wait(unsigned rounds)
 {
-    if (system_is_real_time || rounds < SPINS_BEFORE_SLEEPING) {
+    if (rounds < SPINS_BEFORE_SLEEPING || (system_is_real_time && !has_starved_another(rounds))) {
         system_relax();
         return;
     }

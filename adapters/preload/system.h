@@ -17,6 +17,8 @@
 /// Whether the reserve is all there is, so that no call may reach the kernel. Set once, at start.
 extern bool system_is_real_time;
 
+void system_become_real_time(void);
+
 size_t system_page_bytes(void);
 
 /// Zeroed pages, or NULL.
@@ -37,7 +39,7 @@ bool system_advise(uintptr_t address, size_t bytes, int advice);
 int64_t system_seconds(void);
 
 /// Lets a little time pass, for a caller that has waited `rounds` times already. In real-time mode
-/// it only spins.
+/// it only spins, unless the program's priorities could make that go on for ever.
 void system_wait(unsigned rounds);
 
 /// Writes "allot: ", the text and a newline to standard error, without allocating.
