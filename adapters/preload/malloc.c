@@ -1,6 +1,8 @@
 // glibc's malloc family. Where the standards leave a choice, it is glibc 2.36's.
 #include "adapters/preload/quick.h"
 
+#include "adapters/preload/stash.h"
+
 #include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
@@ -32,8 +34,13 @@ __attribute__((noinline)) static void *resize(void *block, size_t bytes)
         return NULL;
     }
     const local_chunk *const chunk = map_find_quickly(block);
-    if (chunk == NULL || local_live_mark(chunk, block) == NULL) {
+    if (chunk == NULL) {
         return preload_realloc(block, bytes);
+    }
+    if (local_live_mark(chunk, block) == NULL) {
+        return is_live_large_block(chunk, block) && local_can_keep(chunk, bytes)
+                   ? block
+                   : preload_realloc(block, bytes);
     }
     if (local_can_keep(chunk, bytes)) {
         return block;

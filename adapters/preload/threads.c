@@ -2,6 +2,7 @@
 
 #include "adapters/preload/arena.h"
 #include "adapters/preload/reserve.h"
+#include "adapters/preload/stash.h"
 #include "local/access.h"
 
 #include <errno.h>
@@ -89,6 +90,7 @@ static void on_thread_exit(void *local)
 {
     thread.has_ended = true;
     threads_current = NO_LOCAL;
+    (void)stash_empty(local);
     allot_local_leave(local);
 }
 
@@ -196,16 +198,27 @@ __attribute__((noinline)) void threads_dispose(void *block)
     }
     allot_local *const local = threads_current != NO_LOCAL ? threads_current : NULL;
     allot_local_dispose(&threads_tables.group, local, block);
+    threads_trim_if_shrinking();
+}
+
+static void trim_own_local(void)
+{
+    if (threads_current != NO_LOCAL) {
+        (void)stash_empty(threads_current);
+        allot_local_trim(threads_current);
+    }
+}
+
+void threads_trim_if_shrinking(void)
+{
     // Each cached slot pins a chunk, which a program that is shrinking has no use for.
-    if (ALLOT_UNLIKELY(arenas_have_shrunk()) && local != NULL) {
-        allot_local_trim(local);
+    if (ALLOT_UNLIKELY(arenas_have_shrunk())) {
+        trim_own_local();
     }
 }
 
 void threads_collect(void)
 {
-    if (threads_current != NO_LOCAL) {
-        allot_local_trim(threads_current);
-    }
+    trim_own_local();
     allot_local_group_collect(&threads_tables.group);
 }

@@ -30,6 +30,9 @@ void threads_end_call(allot_local *local);
 /// Any free. A thread gets a local for its frees only once it has made many.
 void threads_dispose(void *block);
 
+/// Follows a free. Trims the caller's local if its calls have sent pages back to the system.
+void threads_trim_if_shrinking(void);
+
 /// Trims the caller's local, if it has one, and collects from all others.
 void threads_collect(void);
 

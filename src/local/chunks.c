@@ -64,11 +64,6 @@ ALLOT_STEP local_chunk *local_open_chunk(allot_local *local, size_t head_bytes, 
     return chunk;
 }
 
-ALLOT_INLINE size_t local_slack_for(size_t alignment)
-{
-    return alignment > LOCAL_LINE_BYTES ? alignment - LOCAL_LINE_BYTES : 0U;
-}
-
 ALLOT_FUNCTION local_chunk *allot_local_make_chunk(allot_local *local, const local_bin *bin,
                                                    uint32_t slots, local_purpose purpose)
 {

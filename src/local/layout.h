@@ -133,8 +133,9 @@ struct ALLOT_MAY_ALIAS allot_local {
     shared_word is_inside;
     shared_word is_visited;
     // These two need access.
-    shared_word spare_bytes; ///< Its chunks of slots, less the slots that are not vacant.
-    local_request *draining; ///< What is left of the pending list that was taken last.
+    shared_word spare_bytes;   ///< Its chunks of slots, less the slots that are not vacant.
+    local_request *draining;   ///< What is left of the pending list that was taken last.
+    shared_word stashed_bytes; ///< Free large blocks that the parent keeps for its thread.
 
     // What other threads write has a line to itself.
     _Alignas(LOCAL_LINE_BYTES) shared_word pending;
@@ -183,6 +184,20 @@ struct ALLOT_MAY_ALIAS allot_local_group {
 ALLOT_INLINE size_t local_in_lines(size_t bytes)
 {
     return bytes + padding_to(bytes, LOCAL_LINE_BYTES);
+}
+
+/// What a chunk needs besides, to align its first block.
+ALLOT_INLINE size_t local_slack_for(size_t alignment)
+{
+    return alignment > LOCAL_LINE_BYTES ? alignment - LOCAL_LINE_BYTES : 0U;
+}
+
+/// If not, the request is for a large block.
+ALLOT_INLINE bool local_is_for_a_slot(const local_shape *shape, size_t alignment, size_t bytes)
+{
+    const size_t most_alignment =
+        bytes <= shape->stretch_bytes ? shape->most_slot_alignment : LOCAL_LINE_BYTES;
+    return bytes <= shape->largest_slot && alignment <= most_alignment;
 }
 
 /// `bytes` is at most the largest slot.

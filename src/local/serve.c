@@ -73,9 +73,7 @@ ALLOT_FUNCTION void *allot_local_attempt(allot_local *local, size_t alignment, s
                                          local_purpose purpose)
 {
     const allot_local_group *const group = local->group;
-    const size_t most_alignment =
-        bytes <= group->shape.stretch_bytes ? group->shape.most_slot_alignment : LOCAL_LINE_BYTES;
-    if (bytes > group->shape.largest_slot || alignment > most_alignment) {
+    if (!local_is_for_a_slot(&group->shape, alignment, bytes)) {
         if (shared_peek(&local->backlog) != 0) {
             allot_local_catch_up(local);
         }

@@ -112,7 +112,7 @@ ALLOT_PEEKING size_t local_cached_bytes(const allot_local *local, const local_bi
 ALLOT_FUNCTION allot_local_usage allot_local_usage_of(const allot_local *local)
 {
     const size_t held_bytes = shared_peek(&local->held_bytes);
-    size_t idle_bytes = shared_peek(&local->spare_bytes);
+    size_t idle_bytes = shared_peek(&local->spare_bytes) + shared_peek(&local->stashed_bytes);
     for (uint32_t i = 0; i < local->group->class_count; i++) {
         idle_bytes += local_cached_bytes(local, local_bin_numbered(local, i));
     }

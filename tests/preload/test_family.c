@@ -202,6 +202,25 @@ static void a_double_free_aborts_with_one_line_whichever_threads_free(void **sta
     }
 }
 
+static void free_twice_after_many_like_it(void)
+{
+    for (unsigned i = 0; i < 200; i++) {
+        free(malloc(victim_bytes));
+    }
+    free_twice();
+}
+
+static void a_double_free_of_a_stashed_block_aborts(void **state)
+{
+    (void)state;
+    victim_bytes = 100000;
+    first_is_elsewhere = false;
+    for (unsigned who = 0; who < 2; who++) {
+        second_is_elsewhere = who != 0;
+        assert_aborts_saying(free_twice_after_many_like_it, "double free");
+    }
+}
+
 static void free_once(void)
 {
     free(victim);
@@ -237,6 +256,7 @@ int run_tests_for_either_mode(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_double_free_aborts_with_one_line_whichever_threads_free),
+        cmocka_unit_test(a_double_free_of_a_stashed_block_aborts),
         cmocka_unit_test(a_pointer_that_is_no_block_aborts_with_one_line),
         cmocka_unit_test(blocks_of_every_size_keep_their_contents_as_they_are_resized),
         cmocka_unit_test(calloc_gives_zeros_from_used_fresh_and_purged_memory),

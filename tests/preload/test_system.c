@@ -81,6 +81,50 @@ static void caches_do_not_pin_the_memory_of_a_program_that_shrinks(void **state)
     assert_child_succeeds(swell_and_drain_many_classes);
 }
 
+static void *churn_large_blocks(void *trims)
+{
+    void *held[64] = {0};
+    uint64_t seed = 1;
+    const size_t before = mallinfo2().uordblks;
+    for (unsigned i = 0; i < 20000; i++) {
+        void **const block = &held[next_below(&seed, COUNT_OF(held))];
+        const size_t alignment = (size_t)16 << next_below(&seed, 14);
+        const size_t bytes = next_below(&seed, (size_t)4096 << next_below(&seed, 8)) + 1;
+        REQUIRE(*block == NULL || *(void **)*block == block);
+        free(*block);
+        *block = memalign(i % 2 == 0 ? alignment : 16, bytes);
+        REQUIRE(i % 2 != 0 || (uintptr_t)*block % alignment == 0);
+        REQUIRE(malloc_usable_size(*block) >= bytes);
+        *(void **)*block = block;
+    }
+    for (size_t i = 0; i < COUNT_OF(held); i++) {
+        free(held[i]);
+    }
+    REQUIRE(mallinfo2().uordblks <= before + 4096);
+    if (trims != NULL) {
+        malloc_trim(0);
+    }
+    return NULL;
+}
+
+static void churn_large_blocks_here_and_in_threads(void)
+{
+    malloc_trim(0);
+    const size_t before = mallinfo2().arena;
+    churn_large_blocks(&blocks);
+    for (unsigned i = 0; i < 20; i++) {
+        join_thread(start_thread(churn_large_blocks, NULL));
+    }
+    malloc_trim(0);
+    REQUIRE(mallinfo2().arena <= before + 12 * MIB);
+}
+
+static void stashed_blocks_suit_their_requests_count_as_free_and_go_back(void **state)
+{
+    (void)state;
+    assert_child_succeeds(churn_large_blocks_here_and_in_threads);
+}
+
 static void touch_large_blocks_once(void)
 {
     const size_t before = resident_bytes();
@@ -198,6 +242,7 @@ int run_system_tests(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(freed_memory_goes_back_even_while_its_owner_sleeps),
         cmocka_unit_test(caches_do_not_pin_the_memory_of_a_program_that_shrinks),
+        cmocka_unit_test(stashed_blocks_suit_their_requests_count_as_free_and_go_back),
         cmocka_unit_test(what_is_never_written_gets_no_huge_pages),
         cmocka_unit_test(idle_pages_make_way_for_a_mapping),
         cmocka_unit_test(a_block_that_grows_by_small_steps_is_seldom_resized),
