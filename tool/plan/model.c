@@ -141,12 +141,23 @@ static double route_bytes(const demand *summary, size_t end)
     return end == 0 ? 0 : 2.0 * summary->slot_bytes[end - 1] / summary->step_bytes;
 }
 
-/// What a row takes off the heap at a moment.
-static double relief_bytes(const demand_moment *moment, chosen_row row)
+/// What the blocks of some bands take of the heap at a moment.
+typedef struct burden {
+    uint32_t blocks;
+    double block_bytes; ///< The mean.
+} burden;
+
+static burden burden_at(const demand_moment *moment, span bands)
 {
-    const uint32_t blocks = within(&moment->live_blocks, row.bands);
-    const double bytes = HEAP_SLACK * within(&moment->live_bytes, row.bands);
-    return row.count >= blocks ? bytes : bytes * row.count / blocks;
+    const uint32_t blocks = within(&moment->live_blocks, bands);
+    return (burden){blocks,
+                    blocks == 0 ? 0 : HEAP_SLACK * within(&moment->live_bytes, bands) / blocks};
+}
+
+/// What a row of `count` slots takes off the heap.
+static double relief_bytes(burden load, uint32_t count)
+{
+    return load.block_bytes * (count < load.blocks ? count : load.blocks);
 }
 
 /// How RAM is valued while a table is chosen.
@@ -166,19 +177,26 @@ static path best_count(const plan_model *self, span bands, const valuation *valu
 {
     const span_curve *const curve = &self->curves[curve_index(bands)];
     path best = {.last.bands = bands};
+    const double most_served = (double)curve->served[COUNTS - 1];
+    burden shares[ROUNDS];
+    double most_relief = 0;
+    for (size_t i = 0; i < values->moment_count; i++) {
+        shares[i] = burden_at(values->moments[i], bands);
+        shares[i].block_bytes /= (double)values->moment_count;
+        most_relief += relief_bytes(shares[i], UINT32_MAX);
+    }
     for (size_t index = 1; index < curve->useful_counts; index++) {
         const chosen_row row = {bands, count_numbered(index)};
         const double bytes = row_bytes(self->summary, row);
-        // Not even all the requests and all the heap would pay for this many, or for more.
-        if (values->byte_price * (bytes - HEAP_SLACK * values->moments[0]->all_bytes) > 1) {
+        // Not even all that the row could serve would pay for this many, or for more.
+        if (most_served - values->byte_price * (bytes - most_relief) <= best.profit) {
             break;
         }
         double relief = 0;
         for (size_t i = 0; i < values->moment_count; i++) {
-            relief += relief_bytes(values->moments[i], row);
+            relief += relief_bytes(shares[i], row.count);
         }
-        const double profit = (double)curve->served[index] -
-                              values->byte_price * (bytes - relief / (double)values->moment_count);
+        const double profit = (double)curve->served[index] - values->byte_price * (bytes - relief);
         if (profit > best.profit) {
             best = (path){row, (double)curve->served[index], profit};
         }
@@ -219,7 +237,8 @@ static double ram_bytes(const demand *summary, const choice *chosen, const deman
     for (size_t i = 0; i < summary->moment_count; i++) {
         double bytes = HEAP_SLACK * summary->moments[i].all_bytes;
         for (size_t row = 0; row < chosen->row_count; row++) {
-            bytes -= relief_bytes(&summary->moments[i], chosen->rows[row]);
+            bytes -= relief_bytes(burden_at(&summary->moments[i], chosen->rows[row].bands),
+                                  chosen->rows[row].count);
         }
         *fullest = bytes > heap_bytes ? &summary->moments[i] : *fullest;
         heap_bytes = bytes > heap_bytes ? bytes : heap_bytes;
@@ -264,6 +283,9 @@ pool_table plan_model_choose(const plan_model *self, double price)
         if (profit > best_profit) {
             best = chosen;
             best_profit = profit;
+        }
+        if (values.moment_count == 1 && fullest == values.moments[0]) {
+            break; // Each further round would be the same.
         }
     }
     return as_table(summary, &best);
