@@ -44,6 +44,13 @@ id_entry *id_map_find(id_map *map, uint64_t id)
     return probe(map, id);
 }
 
+void id_map_prefetch(const id_map *map, uint64_t id)
+{
+    if (map->capacity != 0) {
+        __builtin_prefetch(&map->entries[home_of(map, id)]);
+    }
+}
+
 void id_map_insert(id_map *map, id_entry *entry, uint64_t id)
 {
     *entry = (id_entry){.id = id, .live = true};

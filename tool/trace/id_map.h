@@ -24,6 +24,9 @@ typedef struct id_map {
 /// call. NULL if memory ran out.
 id_entry *id_map_find(id_map *map, uint64_t id);
 
+/// Makes a coming id_map_find for `id` quicker.
+void id_map_prefetch(const id_map *map, uint64_t id);
+
 /// Fills the vacant `entry` that id_map_find gave for `id`.
 void id_map_insert(id_map *map, id_entry *entry, uint64_t id);
 

@@ -217,6 +217,9 @@ bool recording_run_add(recording_run *run, const uint32_t *chunk)
     if (kind == CHUNK_OF_FACTS) {
         add_facts(run, chunk);
     }
+    for (uint32_t i = 0; i < events.count; i++) {
+        id_map_prefetch(&run->builder->live, events.each[i].address);
+    }
     for (uint32_t i = 0; i < events.count; i++, run->number++) {
         if (!add_event(run, &events.each[i])) {
             return false;
