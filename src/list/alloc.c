@@ -5,6 +5,14 @@ typedef struct list_request {
     size_t alignment;
 } list_request;
 
+ALLOT_INLINE list_request list_request_for(size_t alignment, size_t bytes)
+{
+    return (list_request){
+        .block_bytes = (uint32_t)ALLOT_ROUND_UP(bytes + NODE_BYTES, ALLOT_ALIGNMENT),
+        .alignment = alignment,
+    };
+}
+
 /// What to leave free at the front of the block at `node`, so that the rest is aligned.
 ALLOT_INLINE uintptr_t lead_for(const allot_list_heap *heap, node_ref node, size_t alignment)
 {
@@ -82,10 +90,7 @@ ALLOT_INLINE void *take_node(allot_list_heap *heap, list_gap gap, list_request r
 
 ALLOT_STEP void *alloc_from_list(allot_list_heap *heap, size_t alignment, size_t bytes)
 {
-    const list_request request = {
-        .block_bytes = (uint32_t)ALLOT_ROUND_UP(bytes + NODE_BYTES, ALLOT_ALIGNMENT),
-        .alignment = alignment,
-    };
+    const list_request request = list_request_for(alignment, bytes);
     const allot_lock_key key = allot_lock_enter(&heap->lock);
     const uint32_t free_bytes = gauge_free_bytes(&heap->gauge);
     list_gap chosen = {0};

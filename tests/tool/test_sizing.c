@@ -3,6 +3,7 @@
 #include "traces.h"
 
 #include <allot/arena.h>
+#include <allot/list_heap.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -342,7 +343,7 @@ static void under_guards_too_the_largest_request_is_exact(void **state)
     }
 }
 
-static void a_list_that_searches_too_long_is_left_unmeasured(void **state)
+static void a_list_is_measured_however_long_it_searches(void **state)
 {
     (void)state;
     enum {
@@ -356,8 +357,109 @@ static void a_list_that_searches_too_long_is_left_unmeasured(void **state)
     }
     write_trace(text);
     const outcome result = RUN(ALLOT_TOOL, "compare", TRACE_PATH);
-    assert_answer(result, 0, "heap_4: not measured");
+    assert_answer(result, 0, "11,999 holes\n  best-fit");
     assert_contains(result.out, "suits this trace better still");
+}
+
+/// Swells and drains twice. Few blocks are resized, aligned or empty.
+static trace_log long_trace(uint32_t seed, uint32_t events, uint32_t ids)
+{
+    char *const text = malloc((size_t)events * 32);
+    bool *const is_live = calloc(ids, sizeof *is_live);
+    size_t length = 0;
+    for (uint32_t written = 0; written < events;) {
+        const uint32_t id = next_below(&seed, ids);
+        const uint32_t bytes = next_below(&seed, 16U << next_below(&seed, 6));
+        const uint32_t choice = next_below(&seed, 16);
+        if (is_live[id] != (written / (events / 4) % 2 != 0) && choice > 2) {
+            continue;
+        }
+        char *const end = text + length;
+        length +=
+            (size_t)(is_live[id]
+                         ? sprintf(end, choice == 0 ? "r %u %u\n" : "f %u\n", id, bytes)
+                         : sprintf(end, "a %u %u align=%u\n", id, bytes, choice == 0 ? 128U : 1U));
+        is_live[id] = !is_live[id] || choice == 0;
+        written++;
+    }
+    const trace_log trace = read_text(text);
+    free(text);
+    free(is_live);
+    return trace;
+}
+
+typedef struct list_replay {
+    unsigned char *memory;
+    opened_allocator list;
+    engine_run run;
+} list_replay;
+
+static list_replay begin_on_list(const trace_log *trace, const allocator_setup *setup, size_t bytes,
+                                 hole_index *index)
+{
+    unsigned char *const memory = aligned_alloc(256, ALLOT_ROUND_UP(bytes + 256, 256));
+    return (list_replay){
+        memory,
+        allocator_build(setup)->open(setup, (engine_memory){memory + 256, bytes}),
+        {trace, calloc(trace->slot_count, sizeof(held_block)), .index = index},
+    };
+}
+
+static size_t last_search(const list_replay *replay)
+{
+    return allot_list_heap_search_lengths((allot_list_heap *)replay->list.calls.self).last;
+}
+
+static void indexed_holes_give_what_the_list_heap_s_own_search_does(void **state)
+{
+    (void)state;
+    hole_index index = {0};
+    size_t refusals = 0;
+    for (uint32_t seed = 0; seed < 6; seed++) {
+        trace_log trace = long_trace(seed, 24000, 5000);
+        const allocator_setup setup =
+            setup_of(seed % 2 ? &heap_4_kind : &best_fit_kind, 4U << seed % 3);
+        const size_t bytes = trace.peak_live_bytes * 2;
+        list_replay both[] = {begin_on_list(&trace, &setup, bytes, NULL),
+                              begin_on_list(&trace, &setup, bytes, &index)};
+        trace.events[trace.event_count - 1] =
+            (trace_event){TRACE_ALLOC, 0, (uint32_t)bytes / 8 * 7};
+        for (size_t i = 0; i < trace.event_count; i++) {
+            const size_t reached = both[0].list.run(both[0].list.calls, &both[0].run, i, i + 1);
+            assert_int_equal(both[1].list.run(both[1].list.calls, &both[1].run, i, i + 1), reached);
+            const size_t slot = trace.events[i].slot;
+            assert_int_equal(both[1].run.blocks[slot].distance, both[0].run.blocks[slot].distance);
+            assert_int_equal(last_search(&both[1]), last_search(&both[0]));
+            refusals += reached == i;
+        }
+        assert_true(both[1].run.is_indexed);
+        assert_in_range(index.by_address.levels, 3, 5);
+        for (size_t i = 0; i < COUNT_OF(both); i++) {
+            free(both[i].memory);
+            free(both[i].run.blocks);
+        }
+        trace_release(&trace);
+    }
+    assert_int_equal(refusals, 6);
+    hole_tree_release(&index.by_address);
+    hole_tree_release(&index.by_size);
+}
+
+static void a_size_found_from_a_guess_serves_and_a_little_less_does_not(void **state)
+{
+    (void)state;
+    trace_log trace = long_trace(1, 100000, 500);
+    replayer runner = {0};
+    const allocator_kind *const kinds[] = {&heap_4_kind, &arena_kind, &pool_kind};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        allocator_setup setup = setup_of(kinds[i], 8);
+        allocator_choose_unit(&setup, &trace, 1);
+        const size_t bytes = sizing_smallest(&runner, (trace_group){&trace, 1}, &setup).heap_bytes;
+        assert_true(fits(&trace, &setup, bytes));
+        assert_false(fits(&trace, &setup, bytes - bytes / 1000 - 8));
+    }
+    replayer_release(&runner);
+    trace_release(&trace);
 }
 
 static void compare_marks_what_cannot_serve_and_ends_with_advice(void **state)
@@ -392,7 +494,9 @@ int main(void)
         cmocka_unit_test(waste_is_split_into_headers_padding_and_holes),
         cmocka_unit_test(guards_count_as_headers),
         cmocka_unit_test(under_guards_too_the_largest_request_is_exact),
-        cmocka_unit_test(a_list_that_searches_too_long_is_left_unmeasured),
+        cmocka_unit_test(a_list_is_measured_however_long_it_searches),
+        cmocka_unit_test(indexed_holes_give_what_the_list_heap_s_own_search_does),
+        cmocka_unit_test(a_size_found_from_a_guess_serves_and_a_little_less_does_not),
         cmocka_unit_test(compare_marks_what_cannot_serve_and_ends_with_advice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -95,7 +95,7 @@ bool comparison_run(replayer *runner, const trace_log *trace, const allocator_se
                                      .pools = &result->pools};
     result->rows[ALLOCATOR_PLANNED].setup = planned;
 
-    runner->limits_search = runner->sums_usable_bytes = true;
+    runner->sums_usable_bytes = true;
     bool is_complete = true;
     for (const allocator_kind *const *kind = allocator_kinds; is_complete && *kind != NULL;
          kind++) {
@@ -105,6 +105,6 @@ bool comparison_run(replayer *runner, const trace_log *trace, const allocator_se
         is_complete = measure(runner, trace, row);
     }
     is_complete = is_complete && measure_planned(runner, result);
-    runner->limits_search = runner->sums_usable_bytes = false;
+    runner->sums_usable_bytes = false;
     return is_complete;
 }

@@ -7,8 +7,9 @@ list(TRANSFORM sources REPLACE ".+" "#include \"\\0\" // NOLINT(bugprone-suspici
 list(JOIN includes "" includes)
 file(CONFIGURE OUTPUT library_sources.h CONTENT "${includes}" @ONLY)
 
-add_library(allot_engines STATIC)
-set_target_properties(allot_engines PROPERTIES LINKER_LANGUAGE C)
+add_library(allot_engines STATIC hole_tree.c)
+target_include_directories(allot_engines PRIVATE ..)
+allot_strict(allot_engines)
 
 function(allot_add_engine alignment checks)
     set(name allot_engine_${alignment}_${checks})

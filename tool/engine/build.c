@@ -53,6 +53,7 @@ ALLOT_INLINE void *skip_copy(void *to, const void *from, size_t bytes)
 
 #include "engine/build.h"
 #include "engine/heap_4.h"
+#include "engine/list_loop.h"
 #include "engine/loop.h"
 
 #include <allot/bound.h>

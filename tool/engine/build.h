@@ -2,6 +2,7 @@
 #ifndef ALLOT_TOOL_ENGINE_BUILD_H
 #define ALLOT_TOOL_ENGINE_BUILD_H
 
+#include "engine/hole_tree.h"
 #include "engine/setup.h"
 #include "trace/trace.h"
 
@@ -17,13 +18,22 @@ static inline void *held_address(allot_allocator calls, held_block block)
     return block.distance == 0 ? NULL : (unsigned char *)calls.self + block.distance;
 }
 
+/// A list heap's holes: see list_loop.h.
+typedef struct hole_index {
+    hole_tree by_address;
+    hole_tree by_size; ///< For best fit.
+} hole_index;
+
 /// A replay under way.
 typedef struct engine_run {
     const trace_log *trace;
     held_block *blocks; ///< One for each of the trace's slots.
     size_t refused_zeros;
-    size_t longest_search; ///< In free blocks, if the kind searches,
-    uint64_t search_steps; ///< and the sum over all calls.
+    // For a kind that searches.
+    size_t longest_search; ///< In free blocks.
+    uint64_t excess_steps;
+    hole_index *index; ///< NULL leaves every search to the list heap.
+    bool is_indexed;
 } engine_run;
 
 typedef struct opened_allocator {

@@ -10,6 +10,12 @@ ALLOT_INLINE held_block hold(allot_allocator calls, const unsigned char *address
     return (held_block){(int32_t)(address - (const unsigned char *)calls.self), bytes};
 }
 
+ALLOT_INLINE size_t alignment_of_event(const trace_log *trace, size_t index)
+{
+    const uint32_t named = trace->alignments == NULL ? 0 : trace->alignments[index];
+    return named > ALLOT_ALIGNMENT ? named : ALLOT_ALIGNMENT;
+}
+
 /// False if the event is a request that gets NULL.
 ALLOT_STEP bool run_event(allot_allocator calls, const engine_run *run, size_t index)
 {
@@ -20,8 +26,7 @@ ALLOT_STEP bool run_event(allot_allocator calls, const engine_run *run, size_t i
         block->distance = 0;
         return true;
     }
-    const uint32_t named = run->trace->alignments == NULL ? 0 : run->trace->alignments[index];
-    const size_t alignment = named > ALLOT_ALIGNMENT ? named : ALLOT_ALIGNMENT;
+    const size_t alignment = alignment_of_event(run->trace, index);
     const unsigned char *const address =
         event.kind == TRACE_ALLOC ? calls.operations->alloc(calls.self, alignment, event.bytes)
                                   : allot_aligned_realloc(calls, held_address(calls, *block),
@@ -39,22 +44,6 @@ ALLOT_APART size_t run_on_any(allot_allocator calls, engine_run *run, size_t fir
         i++;
     }
     return i;
-}
-
-static size_t run_on_list(allot_allocator calls, engine_run *run, size_t first, size_t end)
-{
-    for (size_t i = first; i < end; i++) {
-        const bool is_served = run_event(calls, run, i);
-        const allot_search_lengths lengths =
-            allot_list_heap_search_lengths((allot_list_heap *)calls.self);
-        run->search_steps += lengths.last;
-        run->longest_search = lengths.longest;
-        if (!is_served && run->trace->events[i].bytes != 0) {
-            return i;
-        }
-        run->refused_zeros += !is_served;
-    }
-    return end;
 }
 
 /// An event in one register.

@@ -4,9 +4,8 @@
 #include <string.h>
 
 enum {
-    /// Between looks at the progress and the search limit.
+    /// Between looks at the progress.
     STRETCH_EVENTS = 16384,
-    SEARCHING_STRETCH_EVENTS = 256,
     /// With more blocks than this, waiting for memory takes most of the time, so it is prefetched.
     CACHED_BLOCKS = 30000,
     PREFETCHED_STRETCH_EVENTS = 64,
@@ -89,8 +88,7 @@ static replay_status run_until(session *now, size_t end)
 {
     const replayer *const owner = now->owner;
     const bool is_vast = now->run.trace->slot_count > CACHED_BLOCKS;
-    size_t stretch = now->setup->kind->searches ? SEARCHING_STRETCH_EVENTS : STRETCH_EVENTS;
-    stretch = is_vast ? PREFETCHED_STRETCH_EVENTS : stretch;
+    const size_t stretch = is_vast ? PREFETCHED_STRETCH_EVENTS : STRETCH_EVENTS;
     while (now->next < end) {
         const size_t stop = end - now->next < stretch ? end : now->next + stretch;
         if (is_vast) {
@@ -101,9 +99,6 @@ static replay_status run_until(session *now, size_t end)
                         : now->allocator.run(now->allocator.calls, &now->run, now->next, stop);
         if (now->next < stop) {
             return REPLAY_REFUSED;
-        }
-        if (owner->limits_search && now->run.search_steps > REPLAY_SEARCH_LIMIT(stop)) {
-            return REPLAY_GIVEN_UP;
         }
         if (owner->progress != NULL) {
             owner->progress(now->setup->kind, now->memory.bytes,
@@ -195,7 +190,7 @@ static replay_verdict diagnose(const session *now, const replay_snapshot *snapsh
 }
 
 /// The session's allocator may refuse its memory.
-static session begin(const replayer *owner, const trace_log *trace, const allocator_setup *setup,
+static session begin(replayer *owner, const trace_log *trace, const allocator_setup *setup,
                      engine_memory memory)
 {
     memset(owner->blocks, 0, trace->slot_count * sizeof *owner->blocks);
@@ -204,14 +199,14 @@ static session begin(const replayer *owner, const trace_log *trace, const alloca
         .setup = setup,
         .memory = memory,
         .allocator = allocator_build(setup)->open(setup, memory),
-        .run = {.trace = trace, .blocks = owner->blocks},
+        .run = {.trace = trace, .blocks = owner->blocks, .index = &owner->index},
     };
 }
 
 /// Replays the trace again up to its peak, unobserved, in the memory of a session that is over.
 static replay_snapshot revisit_peak(const session *past)
 {
-    replayer quiet = *past->owner;
+    replayer quiet = *past->owner; // Only a list heap would grow its index, and that has no guards.
     quiet.observe = NULL;
     session again = begin(&quiet, past->run.trace, past->setup, past->memory);
     run_until(&again, past->run.trace->peak_event + 1);
@@ -304,6 +299,8 @@ void replayer_release(replayer *self)
 {
     free(self->memory);
     free(self->blocks);
+    hole_tree_release(&self->index.by_address);
+    hole_tree_release(&self->index.by_size);
     *self = (replayer){0};
 }
 

@@ -53,10 +53,6 @@ typedef struct replay_placement {
     size_t usable_bytes; ///< From there on: the request with its padding.
 } replay_placement;
 
-/// The free blocks that a list heap may examine in so many events, for its time to stay linear.
-#define REPLAY_SEARCH_LIMIT(events) (20000000U + (uint64_t)REPLAY_MEAN_SEARCH_LIMIT * (events))
-#define REPLAY_MEAN_SEARCH_LIMIT 500U
-
 /// Runs one replay after another in the same memory. Start it as all zero but for the options.
 typedef struct replayer {
     /// Told of each event that has a block, in order, by replayer_run. NULL costs nothing.
@@ -65,26 +61,25 @@ typedef struct replayer {
     /// Told now and then how far a replay has come, from 0 to 1. May be NULL.
     void (*progress)(const allocator_kind *kind, size_t heap_bytes, double done);
     bool sums_usable_bytes;
-    bool limits_search; ///< To give up a replay that passes REPLAY_SEARCH_LIMIT.
 
     unsigned char *memory;
     size_t memory_bytes;
     held_block *blocks;
     size_t block_count;
+    hole_index index;
 } replayer;
 
 typedef enum replay_status {
     REPLAY_SERVED,
     REPLAY_REFUSED,
-    REPLAY_GIVEN_UP,       ///< See limits_search.
     REPLAY_NO_HOST_MEMORY, ///< This computer cannot spare as much as the allocator is to have.
 } replay_status;
 
 /// `heap_bytes` must be within the limits of the kind. Fills in `result`, unless that is NULL, if
 /// the trace is served or refused.
 ///
-/// Time: the allocator's own for each event, and for a result at most two walks. With guards, a
-/// result runs the events up to the peak twice.
+/// Time: the allocator's own for each event, but logarithmic for a list heap, and for a result at
+/// most two walks. With guards, a result runs the events up to the peak twice.
 replay_status replayer_run(replayer *self, const trace_log *trace, const allocator_setup *setup,
                            size_t heap_bytes, replay_result *result);
 

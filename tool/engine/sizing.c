@@ -91,28 +91,87 @@ static size_t lower_bound(const search *self)
 
 enum {
     /// More halvings than any interval needs.
-    MOST_CANDIDATES = 64
+    MOST_CANDIDATES = 64,
+    /// From here on, replays take long enough for a guess to be worth making.
+    LONG_TRACE_EVENTS = 100000,
 };
+
+static size_t precision_at(const search *self, size_t bytes)
+{
+    return step_of(self) + bytes / 1000;
+}
+
+typedef struct reach {
+    size_t heap_bytes;
+    size_t bytes; ///< To the end of the highest block so far, pools aside.
+} reach;
+
+static void note_reach(const replay_placement *placement, void *context)
+{
+    reach *const seen = context;
+    const size_t end = placement->offset + placement->usable_bytes;
+    if (end > seen->bytes && placement->offset < seen->heap_bytes) {
+        seen->bytes = end;
+    }
+}
+
+static bool is_long(trace_group traces)
+{
+    size_t events = 0;
+    for (size_t i = 0; i < traces.count; i++) {
+        events += traces.each[i].event_count;
+    }
+    return events >= LONG_TRACE_EVENTS;
+}
+
+/// As serves_all. Every allocator fills its memory from the start, so the answer is seldom far from
+/// where the blocks end. On long traces that becomes `*guess`, which is otherwise 0.
+static bool serves_and_guess(search *self, size_t bytes, size_t *guess)
+{
+    replayer *const runner = self->runner;
+    reach seen = {.heap_bytes = bytes};
+    const bool observes = runner->observe == NULL && is_long(self->traces);
+    if (observes) {
+        runner->observe = note_reach;
+        runner->context = &seen;
+    }
+    const bool serves = serves_all(self, bytes);
+    if (observes) {
+        runner->observe = NULL;
+        runner->context = NULL;
+    }
+    *guess = round_down(self, seen.bytes + (observes ? precision_at(self, seen.bytes) / 2 : 0));
+    return serves;
+}
 
 /// Bisects between a size that does not count and one that serves. Whether a size that serves also
 /// counts is asked only if none below it does, which saves half of the replays that run to the end.
 /// Returns 0 if not even `high` counts.
-static size_t bisect(search *self, size_t low, size_t high)
+///
+/// It first tries `guess`, and sizes ever further from that, while they lie between the two.
+static size_t bisect(search *self, size_t low, size_t high, size_t guess)
 {
     size_t candidates[MOST_CANDIDATES] = {high};
+    size_t stride = round_down(self, precision_at(self, guess));
     for (size_t count = 1; count != 0 && has_answered(self);) {
         high = candidates[count - 1];
-        const size_t middle = round_down(self, (low + high) / 2);
-        if (high - low <= step_of(self) + high / 1000) {
+        if (high - low <= precision_at(self, high)) {
             if (serves_a_little_more(self, high)) {
                 return high;
             }
             low = candidates[--count];
-        } else if (serves_all(self, middle)) {
+            continue;
+        }
+        const bool is_guessing = low < guess && guess < high;
+        const size_t middle = is_guessing ? guess : round_down(self, (low + high) / 2);
+        const bool serves = serves_all(self, middle);
+        if (serves) {
             candidates[count++] = middle;
         } else {
             low = middle;
         }
+        guess = !is_guessing ? 0 : serves ? guess - at_most(stride, guess) : guess + stride;
+        stride *= is_guessing ? 4 : 1;
     }
     return 0;
 }
@@ -123,7 +182,9 @@ sizing sizing_smallest(replayer *runner, trace_group traces, const allocator_set
     size_t low = lower_bound(&self);
     for (size_t high = round_down(&self, low + low / 2 + 8192);;
          high = round_down(&self, 2 * high)) {
-        const size_t smallest = serves_all(&self, high) ? bisect(&self, low, high) : 0;
+        size_t guess = 0;
+        const size_t smallest =
+            serves_and_guess(&self, high, &guess) ? bisect(&self, low, high, guess) : 0;
         if (smallest != 0) {
             return (sizing){REPLAY_SERVED, smallest, self.found.deciding_trace};
         }

@@ -19,7 +19,7 @@ typedef struct sizing {
 /// The smallest size, to a thousandth, that serves every trace. Success is not monotonic in the
 /// size, so a size counts only if 1% more serves too.
 ///
-/// Time: about 12 replays of each trace.
+/// Time: about 12 replays of each trace, and often 4 of long ones.
 sizing sizing_smallest(replayer *runner, trace_group traces, const allocator_setup *setup);
 
 /// Whether `heap_bytes` would count as enough in that search.

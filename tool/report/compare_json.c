@@ -22,7 +22,6 @@ static json_t *describe_row(const comparison *result, const comparison_row *row)
     static const char *const outcomes[] = {
         [REPLAY_SERVED] = "fits",
         [REPLAY_REFUSED] = "cannot_serve",
-        [REPLAY_GIVEN_UP] = "not_measured",
     };
     json_t *const item = json_pack("{s:s, s:s, s:s}", "allocator", row->setup.kind->name, "outcome",
                                    outcomes[row->status], "note", compare_note(result, row).text);

@@ -15,7 +15,7 @@ static void print_row(FILE *out, const comparison *result, const comparison_row 
 {
     fprintf(out, "  %-9s", row->setup.kind->name);
     if (row->status != REPLAY_SERVED) {
-        fprintf(out, "%14s\n", row->status == REPLAY_GIVEN_UP ? "not measured" : "cannot serve");
+        fprintf(out, "%14s\n", "cannot serve");
         return;
     }
     char times[32] = "-";

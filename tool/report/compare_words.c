@@ -7,10 +7,7 @@ phrase compare_note(const comparison *result, const comparison_row *row)
 {
     const allocator_kind *const kind = row->setup.kind;
     phrase note = {""};
-    if (row->status == REPLAY_GIVEN_UP) {
-        say(&note, "not measured: its calls examine over %u free blocks on average",
-            REPLAY_MEAN_SEARCH_LIMIT);
-    } else if (row->status != REPLAY_SERVED) {
+    if (row->status != REPLAY_SERVED) {
         say(&note, "cannot serve this trace, even in 1 GiB");
     } else if (kind == &planned_kind) {
         say(&note, "%s pools serve %s of the requests",
@@ -31,9 +28,7 @@ phrase compare_note(const comparison *result, const comparison_row *row)
 
 static void weigh_heap_4(phrase *advice, const comparison_row *heap, const comparison_row *heap_4)
 {
-    if (heap_4->status == REPLAY_GIVEN_UP) {
-        say(advice, " and takes constant time, where heap_4 searches too long even to measure.");
-    } else if (heap_4->status != REPLAY_SERVED) {
+    if (heap_4->status != REPLAY_SERVED) {
         say(advice, ", where heap_4 cannot serve the trace.");
     } else {
         say(advice,
