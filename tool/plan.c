@@ -29,31 +29,38 @@ static const char help[] =
     "Example:\n"
     "  allot plan traces/freertos-gateway.trace -o plan.h\n";
 
-/// If the heap cannot serve the traces, leaves it as the subject, for the report to say why.
-static bool choose_pools(const subject_options *options, subject *loaded, plan_report *report)
+/// Returns the smallest heap for them. If the heap cannot serve the traces, leaves it as the
+/// subject, for the report to say why.
+static sizing choose_pools(const subject_options *options, subject *loaded, plan_report *report)
 {
     allocator_setup alone = loaded->setup;
     alone.kind = &heap_kind;
     const sizing heap = sizing_smallest(&loaded->runner, loaded->traces, &alone);
     if (heap.status != REPLAY_SERVED) {
-        return heap.status == REPLAY_REFUSED;
+        return heap.status == REPLAY_REFUSED && options->plan_path != NULL
+                   ? sizing_smallest(&loaded->runner, loaded->traces, &loaded->setup)
+                   : heap;
     }
     report->heap_alone_bytes = heap.heap_bytes;
     loaded->setup.kind = &planned_kind;
-    return options->plan_path != NULL ||
-           planner_choose(&loaded->runner, loaded->traces, &alone,
-                          planner_budget(heap.heap_bytes, options->extra_percent), &loaded->pools);
+    return options->plan_path != NULL
+               ? sizing_smallest(&loaded->runner, loaded->traces, &loaded->setup)
+               : planner_choose(&loaded->runner, loaded->traces, &alone,
+                                planner_budget(heap.heap_bytes, options->extra_percent),
+                                &loaded->pools);
 }
 
 static replay_status make_plan(const subject_options *options, subject *loaded, plan_report *report)
 {
     const trace_group traces = loaded->traces;
     report->phases = calloc(traces.count, sizeof *report->phases);
-    if (report->phases == NULL || !choose_pools(options, loaded, report)) {
+    if (report->phases == NULL) {
         return REPLAY_NO_HOST_MEMORY;
     }
+    const sizing smallest = choose_pools(options, loaded, report);
     size_advice *const advice = &report->size.advice;
-    *advice = sizing_advise(&loaded->runner, traces, &loaded->setup, options->margin_percent);
+    *advice =
+        sizing_advise(&loaded->runner, traces, &loaded->setup, smallest, options->margin_percent);
     if (advice->smallest.status != REPLAY_SERVED) {
         return advice->smallest.status;
     }

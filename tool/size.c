@@ -34,8 +34,9 @@ static command_status advise(const char *program, const subject_options *options
     const size_report report = {
         .traces = loaded->traces,
         .setup = &loaded->setup,
-        .advice =
-            sizing_advise(&loaded->runner, loaded->traces, &loaded->setup, options->margin_percent),
+        .advice = sizing_advise(&loaded->runner, loaded->traces, &loaded->setup,
+                                sizing_smallest(&loaded->runner, loaded->traces, &loaded->setup),
+                                options->margin_percent),
     };
     progress_clear();
     const replay_status status = report.advice.smallest.status;

@@ -40,8 +40,9 @@ static pool_table plan_from(const trace_log *trace, uint32_t extra_percent)
     pool_table pools;
     const sizing alone = sizing_smallest(&runner, traces, &setup);
     if (alone.status != REPLAY_SERVED ||
-        !planner_choose(&runner, traces, &setup, planner_budget(alone.heap_bytes, extra_percent),
-                        &pools)) {
+        planner_choose(&runner, traces, &setup, planner_budget(alone.heap_bytes, extra_percent),
+                       &pools)
+                .status != REPLAY_SERVED) {
         errx(EXIT_BROKEN, "there is no plan for %s", trace->name);
     }
     replayer_release(&runner);

@@ -30,8 +30,10 @@ static void run_replay(void *context)
 static void run_size(void *context)
 {
     race *const self = context;
-    const size_advice advice = sizing_advise(&self->runner, (trace_group){self->trace, 1},
-                                             &self->setup, SIZING_DEFAULT_MARGIN_PERCENT);
+    const trace_group traces = {self->trace, 1};
+    const sizing smallest = sizing_smallest(&self->runner, traces, &self->setup);
+    const size_advice advice =
+        sizing_advise(&self->runner, traces, &self->setup, smallest, SIZING_DEFAULT_MARGIN_PERCENT);
     self->heap_bytes = advice.recommended_bytes;
     free(advice.results);
 }

@@ -70,9 +70,10 @@ static void more_ram_buys_more_pooled_requests_and_the_budget_is_kept(void **sta
     for (uint32_t extra = 2; extra < 40; extra *= 4) {
         pool_table pools;
         const size_t budget = planner_budget(alone_bytes, extra);
-        assert_true(planner_choose(&runner, traces, &alone, budget, &pools));
+        const size_t heap_bytes =
+            planner_choose(&runner, traces, &alone, budget, &pools).heap_bytes;
         const allocator_setup planned = {&planned_kind, alone.target, .pools = &pools};
-        const size_t heap_bytes = sizing_smallest(&runner, traces, &planned).heap_bytes;
+        assert_int_equal(heap_bytes, sizing_smallest(&runner, traces, &planned).heap_bytes);
         assert_in_range(heap_bytes + allocator_pool_bytes(&planned), 1, budget);
         plan_usage usage;
         assert_true(planner_measure(&runner, traces, &planned, heap_bytes, &usage));

@@ -190,7 +190,8 @@ static void both_sizes_serve_every_trace_and_a_little_less_does_not(void **state
         setup.target.checks = seed % 3;
         allocator_choose_unit(&setup, traces, 2);
         const trace_group group = {traces, 2};
-        const size_advice advice = sizing_advise(&runner, group, &setup, 2);
+        const size_advice advice =
+            sizing_advise(&runner, group, &setup, sizing_smallest(&runner, group, &setup), 2);
         const size_t smallest = advice.smallest.heap_bytes;
         assert_int_equal(advice.smallest.status, REPLAY_SERVED);
         assert_true(advice.recommended_bytes * 100 >= smallest * 102);
@@ -219,7 +220,9 @@ static void a_roomier_size_that_fails_is_not_recommended(void **state)
     size_t passed_over = 0;
     for (uint32_t seed = 0; seed < 100; seed++) {
         trace_log trace = random_trace(seed, false);
-        const size_advice advice = sizing_advise(&runner, (trace_group){&trace, 1}, &setup, 3);
+        const trace_group group = {&trace, 1};
+        const size_advice advice =
+            sizing_advise(&runner, group, &setup, sizing_smallest(&runner, group, &setup), 3);
         assert_true(fits(&trace, &setup, advice.recommended_bytes));
         passed_over += advice.recommended_bytes < 16384 &&
                        advice.recommended_bytes > advice.smallest.heap_bytes * 103 / 100 + 65;

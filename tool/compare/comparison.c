@@ -29,10 +29,8 @@ static void split_ram(comparison_row *row, const replay_result *result)
 }
 
 /// False if memory runs out.
-static bool measure(replayer *runner, const trace_log *trace, comparison_row *row)
+static bool describe(replayer *runner, const trace_log *trace, sizing smallest, comparison_row *row)
 {
-    allocator_choose_unit(&row->setup, trace, 1);
-    const sizing smallest = sizing_smallest(runner, (trace_group){trace, 1}, &row->setup);
     replay_result result;
     row->status = smallest.status != REPLAY_SERVED
                       ? smallest.status
@@ -41,6 +39,13 @@ static bool measure(replayer *runner, const trace_log *trace, comparison_row *ro
         split_ram(row, &result);
     }
     return row->status != REPLAY_NO_HOST_MEMORY;
+}
+
+static bool measure(replayer *runner, const trace_log *trace, comparison_row *row)
+{
+    allocator_choose_unit(&row->setup, trace, 1);
+    return describe(runner, trace, sizing_smallest(runner, (trace_group){trace, 1}, &row->setup),
+                    row);
 }
 
 static bool measure_planned(replayer *runner, comparison *result)
@@ -54,10 +59,11 @@ static bool measure_planned(replayer *runner, comparison *result)
     }
     const size_t budget = planner_budget(heap->ram_bytes, PLAN_DEFAULT_EXTRA_PERCENT);
     plan_usage usage = {.requests = 0};
+    const sizing smallest =
+        result->is_plan_given ? sizing_smallest(runner, traces, &row->setup)
+                              : planner_choose(runner, traces, &row->setup, budget, &result->pools);
     const bool is_complete =
-        (result->is_plan_given ||
-         planner_choose(runner, traces, &row->setup, budget, &result->pools)) &&
-        measure(runner, result->trace, row) &&
+        describe(runner, result->trace, smallest, row) &&
         (row->status != REPLAY_SERVED ||
          planner_measure(runner, traces, &row->setup, row->heap_bytes, &usage));
     result->pooled_share = plan_share(&usage);

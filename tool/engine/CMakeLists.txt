@@ -26,7 +26,8 @@ function(allot_add_engine alignment checks)
             $<$<BOOL:${ALLOT_WERROR}>:-Werror>)
     else()
         # Rarer targets are built for size, in a fraction of the time, and are not analysed again.
-        target_compile_options(${name} PRIVATE -Os -g0)
+        # A Linux program's recording is aligned to 16, and may be very long.
+        target_compile_options(${name} PRIVATE $<IF:$<STREQUAL:${alignment}_${checks},16_0>,-O2,-Os> -g0)
         set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     endif()
 endfunction()

@@ -220,7 +220,7 @@ static sizing find_roomier(replayer *runner, trace_group traces, const allocator
 }
 
 size_advice sizing_advise(replayer *runner, trace_group traces, const allocator_setup *setup,
-                          uint32_t margin_percent)
+                          sizing smallest, uint32_t margin_percent)
 {
     size_advice advice = {
         .smallest.status = REPLAY_NO_HOST_MEMORY,
@@ -229,7 +229,6 @@ size_advice sizing_advise(replayer *runner, trace_group traces, const allocator_
     if (advice.results == NULL) {
         return advice;
     }
-    const sizing smallest = sizing_smallest(runner, traces, setup);
     advice.smallest = smallest;
     if (smallest.status == REPLAY_SERVED) {
         const sizing roomier =

@@ -39,8 +39,9 @@ typedef struct size_advice {
     replay_result *results;
 } size_advice;
 
+/// `smallest` is what sizing_smallest found.
 size_advice sizing_advise(replayer *runner, trace_group traces, const allocator_setup *setup,
-                          uint32_t margin_percent);
+                          sizing smallest, uint32_t margin_percent);
 
 /// The highest of the traces' peaks of requested bytes.
 uint64_t group_peak_bytes(trace_group traces);

@@ -15,27 +15,27 @@ enum {
     PRICES = 37
 };
 
-/// Whether the pools of `setup` and their smallest heap take at most `ram_bytes`.
-static replay_status judge(replayer *runner, trace_group traces, const allocator_setup *setup,
-                           size_t ram_bytes)
+/// The smallest heap for the pools of `setup`, refused unless both take at most `ram_bytes`.
+static sizing judge(replayer *runner, trace_group traces, const allocator_setup *setup,
+                    size_t ram_bytes)
 {
     const size_t pool_bytes = allocator_pool_bytes(setup);
     if (pool_bytes == 0 || pool_bytes > ram_bytes) {
-        return REPLAY_REFUSED;
+        return (sizing){.status = REPLAY_REFUSED};
     }
     // Most tables fail this, which costs a replay or two.
     const replay_status status = sizing_try(runner, traces, setup, ram_bytes - pool_bytes);
     if (status != REPLAY_SERVED) {
-        return status;
+        return (sizing){.status = status};
     }
     // Success is not monotonic, so the search for the smallest heap may still end higher.
     const sizing heap = sizing_smallest(runner, traces, setup);
-    return heap.status == REPLAY_SERVED && heap.heap_bytes + pool_bytes > ram_bytes ? REPLAY_REFUSED
-                                                                                    : heap.status;
+    const bool is_over = heap.status == REPLAY_SERVED && heap.heap_bytes + pool_bytes > ram_bytes;
+    return is_over ? (sizing){.status = REPLAY_REFUSED} : heap;
 }
 
-bool planner_choose(replayer *runner, trace_group traces, const allocator_setup *setup,
-                    size_t ram_bytes, pool_table *pools)
+sizing planner_choose(replayer *runner, trace_group traces, const allocator_setup *setup,
+                      size_t ram_bytes, pool_table *pools)
 {
     allocator_setup planned = *setup;
     planned.kind = &planned_kind;
@@ -43,24 +43,25 @@ bool planner_choose(replayer *runner, trace_group traces, const allocator_setup 
     demand summary;
     plan_model *const model =
         demand_measure(traces, setup->target, &summary) ? plan_model_create(&summary) : NULL;
-    replay_status status = model == NULL ? REPLAY_NO_HOST_MEMORY : REPLAY_REFUSED;
+    sizing heap = {.status = model == NULL ? REPLAY_NO_HOST_MEMORY : REPLAY_REFUSED};
     pools->count = 0;
     double price = LOWEST_PRICE;
-    for (size_t step = 0; step < PRICES && status == REPLAY_REFUSED; step++) {
+    for (size_t step = 0; step < PRICES && heap.status == REPLAY_REFUSED; step++) {
         const pool_table table = plan_model_choose(model, price);
         if (table.count != pools->count ||
             memcmp(table.rows, pools->rows, table.count * sizeof *table.rows) != 0) {
             *pools = table;
-            status = judge(runner, traces, &planned, ram_bytes);
+            heap = judge(runner, traces, &planned, ram_bytes);
         }
         price *= PRICE_RATIO;
     }
-    if (status == REPLAY_REFUSED) {
+    if (heap.status == REPLAY_REFUSED) {
         *pools = plan_without_pools(summary.step_bytes);
+        heap = sizing_smallest(runner, traces, &planned);
     }
     plan_model_free(model);
     demand_release(&summary);
-    return status != REPLAY_NO_HOST_MEMORY;
+    return heap;
 }
 
 typedef struct usage_watch {

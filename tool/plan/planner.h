@@ -8,11 +8,11 @@
 
 /// Sets `pools` to a table that serves as many requests as it can, while the pools and their
 /// smallest heap take at most `ram_bytes`. If none does, its one row leaves everything to the heap.
-/// The heap alone must be able to serve the traces. Returns false if memory runs out.
+/// The heap alone must be able to serve the traces. Returns what sizing_smallest finds for them.
 ///
 /// Time: typically 40 replays of each trace.
-bool planner_choose(replayer *runner, trace_group traces, const allocator_setup *setup,
-                    size_t ram_bytes, pool_table *pools);
+sizing planner_choose(replayer *runner, trace_group traces, const allocator_setup *setup,
+                      size_t ram_bytes, pool_table *pools);
 
 /// The RAM for a plan, given what the heap alone needs.
 static inline size_t planner_budget(size_t heap_alone_bytes, uint32_t extra_percent)
