@@ -371,9 +371,9 @@ static trace_log long_trace(uint32_t seed, uint32_t events, uint32_t ids)
     bool *const is_live = calloc(ids, sizeof *is_live);
     size_t length = 0;
     for (uint32_t written = 0; written < events;) {
-        const uint32_t id = next_below(&seed, ids);
-        const uint32_t bytes = next_below(&seed, 16U << next_below(&seed, 6));
-        const uint32_t choice = next_below(&seed, 16);
+        const uint32_t id = next_random(&seed, ids);
+        const uint32_t bytes = next_random(&seed, 16U << next_random(&seed, 6));
+        const uint32_t choice = next_random(&seed, 16);
         if (is_live[id] != (written / (events / 4) % 2 != 0) && choice > 2) {
             continue;
         }
