@@ -198,7 +198,7 @@ typedef enum allot_direction {
 
 #define ALLOT_STORE_MAX_BYTES ((size_t)1 << 30) ///< Of one buffer.
 #define ALLOT_STORE_MAX_ADDITIONS 15U           ///< Of memory, to one class.
-#define ALLOT_STORE_MAX_OBJECTS (1U << 28)      ///< Of one class.
+#define ALLOT_STORE_MAX_OBJECTS 0x10000000U     ///< Of one class.
 #define ALLOT_STORE_MAX_INDEXES 16U             ///< Of one class.
 #define ALLOT_STORE_MAX_KEY_WORDS 32U
 
@@ -213,7 +213,7 @@ typedef enum allot_direction {
     (ALLOT_STORE_IMAGE_BYTES(data_bytes) + (size_t)8U * (tables))
 #define ALLOT_STORE_FIRST_NODES(count) ((count) / 15U * ((count) > 32U) + 1U)
 #define ALLOT_STORE_ADDED_NODES(count) ((count) / 15U + 3U)
-#define ALLOT_STORE_BUCKET_LINES(count) (((count) >> (3U + ((count) < 4096U))) + 1U)
+#define ALLOT_STORE_BUCKET_LINES(count) (((count) >> ((count) < 4096U ? 4U : 3U)) + 1U)
 #define ALLOT_STORE_CLASS_BYTES(count, data_bytes, tables, trees)                                  \
     (ALLOT_STORE_TABLE_BYTES + (uint64_t)(count)*ALLOT_STORE_RECORD_BYTES(data_bytes, tables) +    \
      (tables) * (8U + 64U * ALLOT_STORE_BUCKET_LINES((uint64_t)(count))) +                         \

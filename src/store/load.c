@@ -322,7 +322,7 @@ ALLOT_APART void store_load_all(store_loader *loader)
 ALLOT_FUNCTION allot_store_status allot_store_load(allot_txn *txn, allot_snapshot_reader *read,
                                                    void *context, allot_snapshot_info *info)
 {
-    allot_snapshot_info unwanted;
+    allot_snapshot_info unwanted = {0};
     info = info == NULL ? &unwanted : info;
     info->sequence = 0;
     info->name[0] = '\0';

@@ -37,13 +37,16 @@ ALLOT_STEP store_record *store_take_slot(allot_store *store, allot_table *table,
 {
     store_record *record = NULL;
     if (table->spare != STORE_NONE) {
-        record = store_record_at(table, *slot = table->spare);
+        *slot = table->spare;
+        record = store_record_at(table, *slot);
         table->spare = record->serial.low;
     } else if (table->now.free != STORE_NONE) {
-        record = store_record_at(table, *slot = table->now.free);
+        *slot = table->now.free;
+        record = store_record_at(table, *slot);
         table->now.free = record->link;
     } else if (table->now.fresh < table->capacity) {
-        record = store_record_at(table, *slot = table->now.fresh++);
+        *slot = table->now.fresh++;
+        record = store_record_at(table, *slot);
         record->link = 0;
     } else {
         record = store_record_at(table, table->dead);

@@ -77,7 +77,7 @@ ALLOT_FUNCTION uint32_t allot_store_receive_name(store_stream *stream, char *nam
     const uint32_t length = allot_store_receive_count(stream, bytes - 1U);
     for (uint32_t i = 0; i < length; i++) {
         const uint32_t byte = allot_store_receive_byte(stream);
-        if (byte - '!' > '~' - '!') {
+        if (byte < (uint32_t)'!' || byte > (uint32_t)'~') {
             allot_store_refuse_as_damaged(stream);
         }
         name[i] = (char)byte;
