@@ -44,6 +44,10 @@ coverage:
 	@scripts/setup.sh tool bench test coverage
 	@scripts/coverage.sh $(BUILD)/coverage
 
+misra:
+	@scripts/setup.sh misra
+	@scripts/misra.sh $(BUILD)/misra
+
 bench-%:
 	@scripts/setup.sh tool bench $*
 	@$(configure) -DALLOT_BUILD_TOOL=ON -DALLOT_BUILD_BENCH=ON

@@ -64,6 +64,7 @@ test  clang                    command:clang
 test  libclang-rt-dev          fuzzer:clang
 coverage llvm                  command:llvm-cov
 coverage python3               command:python3
+misra cppcheck                 command:cppcheck
 lint  git                      command:git
 lint  clang                    command:clang
 lint  clang-format             command:clang-format
