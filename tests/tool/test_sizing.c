@@ -379,9 +379,9 @@ static trace_log long_trace(uint32_t seed, uint32_t events, uint32_t ids)
         }
         char *const end = text + length;
         length +=
-            (size_t)(is_live[id]
-                         ? sprintf(end, choice == 0 ? "r %u %u\n" : "f %u\n", id, bytes)
-                         : sprintf(end, "a %u %u align=%u\n", id, bytes, choice == 0 ? 128U : 1U));
+            (size_t)(is_live[id] ? sprintf(end, choice == 0 ? "r %u %u\n" : "f %u\n", id, bytes)
+                                 : sprintf(end, "a %u %u align=%u\n", id, bytes,
+                                           choice < 2 ? 32U << 2 * choice : 1U));
         is_live[id] = !is_live[id] || choice == 0;
         written++;
     }
@@ -444,8 +444,27 @@ static void indexed_holes_give_what_the_list_heap_s_own_search_does(void **state
         trace_release(&trace);
     }
     assert_int_equal(refusals, 6);
-    hole_tree_release(&index.by_address);
-    hole_tree_release(&index.by_size);
+    hole_index_release(&index);
+}
+
+/// Each leaves a hole that would hold the next, but for its alignment.
+static void a_search_counts_the_holes_that_alignment_rules_out(void **state)
+{
+    (void)state;
+    enum {
+        BLOCKS = 40000
+    };
+    static char text[BLOCKS * 24];
+    size_t length = 0;
+    for (unsigned i = 0; i < BLOCKS; i++) {
+        length += (size_t)sprintf(text + length, "a %u 8 align=64\n", i);
+    }
+    trace_log trace = read_text(text);
+    const allocator_setup setup = setup_of(&heap_4_kind, 8);
+    replay_result result;
+    assert_true(replay_run(&trace, &setup, (size_t)BLOCKS * 80, &result));
+    assert_int_equal(result.longest_search, BLOCKS);
+    trace_release(&trace);
 }
 
 static void a_size_found_from_a_guess_serves_and_a_little_less_does_not(void **state)
@@ -499,6 +518,7 @@ int main(void)
         cmocka_unit_test(under_guards_too_the_largest_request_is_exact),
         cmocka_unit_test(a_list_is_measured_however_long_it_searches),
         cmocka_unit_test(indexed_holes_give_what_the_list_heap_s_own_search_does),
+        cmocka_unit_test(a_search_counts_the_holes_that_alignment_rules_out),
         cmocka_unit_test(a_size_found_from_a_guess_serves_and_a_little_less_does_not),
         cmocka_unit_test(compare_marks_what_cannot_serve_and_ends_with_advice),
     };

@@ -21,8 +21,17 @@ static inline void *held_address(allot_allocator calls, held_block block)
 /// A list heap's holes: see list_loop.h.
 typedef struct hole_index {
     hole_tree by_address;
-    hole_tree by_size; ///< For best fit.
+    hole_tree finders[32]; ///< One for each alignment that has been asked for,
+    uint32_t finder_bits;  ///< which is then a bit of this.
 } hole_index;
+
+static inline void hole_index_release(hole_index *index)
+{
+    hole_tree_release(&index->by_address);
+    for (size_t i = 0; i < sizeof index->finders / sizeof *index->finders; i++) {
+        hole_tree_release(&index->finders[i]);
+    }
+}
 
 /// A replay under way.
 typedef struct engine_run {

@@ -105,7 +105,7 @@ bool hole_tree_reserve(hole_tree *tree, uint32_t insertions)
 bool hole_tree_clear(hole_tree *tree, uint64_t last_key)
 {
     *tree = (hole_tree){tree->nodes, tree->capacity, .levels = 1, .count = 1};
-    if (!hole_tree_reserve(tree, 1)) {
+    if (!hole_tree_reserve(tree, 2)) {
         return false;
     }
     tree->root = new_node(tree);
@@ -119,9 +119,13 @@ void hole_tree_release(hole_tree *tree)
     *tree = (hole_tree){0};
 }
 
-static uint32_t first_slot_from(const hole_node *node, uint64_t key)
+/// One of `key` and `bytes` is the least of its type, which leaves only the other's loop.
+static inline uint32_t first_slot_with(const hole_node *node, uint64_t key, int32_t bytes)
 {
     uint32_t slot = 0;
+    while (node->largest[slot] < bytes) {
+        slot++;
+    }
 #pragma GCC unroll 16
     for (size_t i = 0; i < WIDTH; i++) {
         slot += node->keys[i] < key ? 1U : 0U;
@@ -129,31 +133,27 @@ static uint32_t first_slot_from(const hole_node *node, uint64_t key)
     return slot;
 }
 
-hole_entry hole_tree_seek(const hole_tree *tree, hole_entry least, hole_place *place)
+static inline hole_entry descend(const hole_tree *tree, uint64_t key, int32_t bytes,
+                                 hole_place *place)
 {
-    uint32_t level = tree->levels - 1;
-    uint32_t number = tree->root;
-    uint32_t slot = first_slot_from(&tree->nodes[number], least.key);
-    for (;;) {
-        const hole_node *const node = &tree->nodes[number];
-        while (slot < node->length && node->largest[slot] < least.bytes) {
-            slot++;
-        }
-        if (slot == node->length) { // What is large enough here lies before the key.
-            level++;
-            number = place->path[level].node;
-            slot = place->path[level].slot + 1;
-            continue;
-        }
-        place->path[level].node = number;
-        place->path[level].slot = slot;
-        if (level == 0) {
-            return slot_of(node, slot).entry;
-        }
-        level--;
-        number = node->children[slot];
-        slot = least.key != 0 ? first_slot_from(&tree->nodes[number], least.key) : 0;
+    hole_slot chosen = {.child = tree->root};
+    for (uint32_t level = tree->levels; level-- > 0;) {
+        const hole_node *const node = &tree->nodes[chosen.child];
+        place->path[level].node = chosen.child;
+        place->path[level].slot = first_slot_with(node, key, bytes);
+        chosen = slot_of(node, place->path[level].slot);
     }
+    return chosen.entry;
+}
+
+hole_entry hole_tree_seek(const hole_tree *tree, uint64_t key, hole_place *place)
+{
+    return descend(tree, key, INT32_MIN, place);
+}
+
+hole_entry hole_tree_fit(const hole_tree *tree, int32_t bytes, hole_place *place)
+{
+    return descend(tree, 0, bytes, place);
 }
 
 hole_entry hole_tree_before(const hole_tree *tree, const hole_place *place, hole_place *before)

@@ -1,4 +1,4 @@
-/// An ordered set of keys, each with a size. It finds the first from some key on that is large
+/// An ordered set of keys, each with a size. It finds a key, or the first that is large
 /// enough, and how many come before it, in logarithmic time.
 ///
 /// It is a B+tree whose branches know each child's last key, largest size and number of entries.
@@ -42,7 +42,8 @@ typedef struct hole_place {
     } path[HOLE_TREE_MOST_LEVELS];
 } hole_place;
 
-/// Leaves only the last entry, with a key that is above all others. False if memory runs out.
+/// Leaves only the last entry, with a key that is above all others, and room for an insertion.
+/// False if memory runs out.
 bool hole_tree_clear(hole_tree *tree, uint64_t last_key);
 
 /// Makes room for `insertions`. False if memory runs out.
@@ -50,8 +51,11 @@ bool hole_tree_reserve(hole_tree *tree, uint32_t insertions);
 
 void hole_tree_release(hole_tree *tree);
 
-/// The first entry whose key and size are each at least those of `least`.
-hole_entry hole_tree_seek(const hole_tree *tree, hole_entry least, hole_place *place);
+/// The first entry whose key is at least `key`.
+hole_entry hole_tree_seek(const hole_tree *tree, uint64_t key, hole_place *place);
+
+/// The first entry whose size is at least `bytes`.
+hole_entry hole_tree_fit(const hole_tree *tree, int32_t bytes, hole_place *place);
 
 /// The entry before the one at `place`, which must not be the first.
 hole_entry hole_tree_before(const hole_tree *tree, const hole_place *place, hole_place *before);

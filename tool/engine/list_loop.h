@@ -21,79 +21,104 @@ ALLOT_INLINE hole_entry entry_for(const allot_list_heap *heap, node_ref node)
     return (hole_entry){node, (int32_t)node_at(heap, node)->size};
 }
 
-/// The tree by size needs no sizes besides those in its keys.
-ALLOT_INLINE hole_entry size_order_of(hole_entry hole)
+/// First fit without an alignment needs only the tree by address.
+ALLOT_INLINE uint32_t finder_bit_for(const allot_list_heap *heap, size_t alignment)
 {
-    return (hole_entry){.key = (uint64_t)hole.bytes << 32 | hole.key};
+    return heap->fit == ALLOT_FIRST_FIT && alignment == ALLOT_ALIGNMENT ? 0U : (uint32_t)alignment;
 }
 
-static void index_size(const allot_list_heap *heap, hole_index *index, hole_entry hole)
+/// A finder has the holes in the order of the heap's preference.
+ALLOT_INLINE uint64_t finder_key_of(const allot_list_heap *heap, hole_entry hole)
 {
-    if (heap->fit == ALLOT_BEST_FIT) {
+    return (heap->fit == ALLOT_BEST_FIT ? (uint64_t)hole.bytes << 32 : 0U) | hole.key;
+}
+
+/// Adds a hole to each of the finders in `bits`, with the room that it has at their alignment.
+static void add_to_finders(const allot_list_heap *heap, hole_index *index, uint32_t bits,
+                           hole_entry hole)
+{
+    for (; bits != 0; bits &= bits - 1) {
+        hole_tree *const finder = &index->finders[trailing_zeros(bits)];
+        const uintptr_t lead = lead_for(heap, (node_ref)hole.key, bits & (0U - bits));
+        const hole_entry entry = {finder_key_of(heap, hole),
+                                  lead < (uintptr_t)hole.bytes ? hole.bytes - (int32_t)lead : 0};
         hole_place place;
-        (void)hole_tree_seek(&index->by_size, size_order_of(hole), &place);
-        hole_tree_insert_before(&index->by_size, &place, size_order_of(hole));
+        (void)hole_tree_seek(finder, entry.key, &place);
+        hole_tree_insert_before(finder, &place, entry);
     }
 }
 
-static void forget_size(const allot_list_heap *heap, hole_index *index, hole_entry hole)
+static void erase_from_finders(const allot_list_heap *heap, hole_index *index, uint32_t bits,
+                               hole_entry hole)
 {
-    if (heap->fit == ALLOT_BEST_FIT) {
+    for (; bits != 0; bits &= bits - 1) {
+        hole_tree *const finder = &index->finders[trailing_zeros(bits)];
         hole_place place;
-        (void)hole_tree_seek(&index->by_size, size_order_of(hole), &place);
-        hole_tree_erase(&index->by_size, &place);
+        (void)hole_tree_seek(finder, finder_key_of(heap, hole), &place);
+        hole_tree_erase(finder, &place);
     }
 }
 
-static bool has_room_for_an_event(hole_index *index)
-{
-    return hole_tree_reserve(&index->by_address, EVENT_INSERTIONS) &&
-           hole_tree_reserve(&index->by_size, EVENT_INSERTIONS);
-}
+// The next three return false if memory runs out.
 
-/// The tree by address has the start node and the end marker too. False if memory runs out.
+/// The tree by address has the start node and the end marker too.
 static bool index_holes(const allot_list_heap *heap, hole_index *index)
 {
-    if (!hole_tree_clear(&index->by_address, heap->end_marker) ||
-        !hole_tree_clear(&index->by_size, UINT64_MAX)) {
-        return false;
-    }
-    for (node_ref node = start_node(heap); node != heap->end_marker;
+    hole_tree *const tree = &index->by_address;
+    index->finder_bits = 0;
+    bool has_room = hole_tree_clear(tree, heap->end_marker);
+    for (node_ref node = start_node(heap); has_room && node != heap->end_marker;
          node = node_at(heap, node)->next) {
-        if (!has_room_for_an_event(index)) {
-            return false;
-        }
         hole_place end;
-        (void)hole_tree_seek(&index->by_address, (hole_entry){.key = node}, &end);
-        hole_tree_insert_before(&index->by_address, &end, entry_for(heap, node));
-        index_size(heap, index, entry_for(heap, node));
+        (void)hole_tree_seek(tree, node, &end);
+        hole_tree_insert_before(tree, &end, entry_for(heap, node));
+        has_room = hole_tree_reserve(tree, 1);
     }
-    return true;
+    return has_room;
 }
 
-/// The hole that search_free_list would choose, or else the end marker.
+static bool open_finder(const allot_list_heap *heap, hole_index *index, uint32_t bit)
+{
+    hole_tree *const finder = &index->finders[trailing_zeros(bit)];
+    index->finder_bits |= bit;
+    bool has_room = hole_tree_clear(finder, UINT64_MAX);
+    for (node_ref node = heap->start.next; has_room && node != heap->end_marker;
+         node = node_at(heap, node)->next) {
+        add_to_finders(heap, index, bit, entry_for(heap, node));
+        has_room = hole_tree_reserve(finder, 1);
+    }
+    return has_room;
+}
+
+static bool prepare_for_event(const allot_list_heap *heap, hole_index *index, size_t alignment)
+{
+    const uint32_t missing = finder_bit_for(heap, alignment) & ~index->finder_bits;
+    bool has_room = (missing == 0 || open_finder(heap, index, missing)) &&
+                    hole_tree_reserve(&index->by_address, EVENT_INSERTIONS);
+    for (uint32_t bits = index->finder_bits; has_room && bits != 0; bits &= bits - 1) {
+        has_room = hole_tree_reserve(&index->finders[trailing_zeros(bits)], EVENT_INSERTIONS);
+    }
+    return has_room;
+}
+
+/// The hole that search_free_list would choose, or else the end marker. Takes it out of the
+/// finders, and gives its place in the tree by address.
 static hole_entry choose_hole(const allot_list_heap *heap, hole_index *index, list_request request,
                               hole_place *place)
 {
-    const bool is_best = heap->fit == ALLOT_BEST_FIT;
-    const hole_tree *const tree = is_best ? &index->by_size : &index->by_address;
-    const hole_entry least = {.bytes = (int32_t)request.block_bytes};
-    for (hole_entry from = is_best ? size_order_of(least) : least;;) {
-        const hole_entry found = hole_tree_seek(tree, from, place);
-        if (found.bytes == HOLE_TREE_ENDLESS) {
-            return (hole_entry){.key = heap->end_marker};
-        }
-        const hole_entry hole = entry_for(heap, (node_ref)found.key);
-        if ((uint32_t)(hole.bytes - least.bytes) >=
-            lead_for(heap, (node_ref)hole.key, request.alignment)) {
-            if (is_best) {
-                hole_tree_erase(&index->by_size, place);
-                (void)hole_tree_seek(&index->by_address, (hole_entry){.key = hole.key}, place);
-            }
-            return hole;
-        }
-        from.key = found.key + 1;
+    const uint32_t bit = finder_bit_for(heap, request.alignment);
+    hole_tree *const tree = bit != 0 ? &index->finders[trailing_zeros(bit)] : &index->by_address;
+    const hole_entry found = hole_tree_fit(tree, (int32_t)request.block_bytes, place);
+    if (found.bytes == HOLE_TREE_ENDLESS) {
+        return (hole_entry){.key = heap->end_marker};
     }
+    const hole_entry hole = entry_for(heap, (node_ref)found.key);
+    erase_from_finders(heap, index, index->finder_bits & ~bit, hole);
+    if (bit != 0) {
+        hole_tree_erase(tree, place);
+        (void)hole_tree_seek(&index->by_address, hole.key, place);
+    }
+    return hole;
 }
 
 static void *alloc_by_index(allot_list_heap *heap, hole_index *index, size_t alignment,
@@ -125,10 +150,10 @@ static void *alloc_by_index(allot_list_heap *heap, hole_index *index, size_t ali
     }
     const node_ref last = node_at(heap, first)->next != after ? node_at(heap, first)->next : first;
     hole_tree_replace(tree, &place, entry_for(heap, last));
-    index_size(heap, index, entry_for(heap, last));
+    add_to_finders(heap, index, index->finder_bits, entry_for(heap, last));
     if (first != last) {
         hole_tree_insert_before(tree, &place, entry_for(heap, first));
-        index_size(heap, index, entry_for(heap, first));
+        add_to_finders(heap, index, index->finder_bits, entry_for(heap, first));
     }
     return block;
 }
@@ -139,7 +164,7 @@ static void free_by_index(allot_list_heap *heap, hole_index *index, const void *
     const node_ref node = node_of(heap, block);
     hole_place place;
     hole_place before;
-    const hole_entry above = hole_tree_seek(tree, (hole_entry){.key = node}, &place);
+    const hole_entry above = hole_tree_seek(tree, node, &place);
     const hole_entry below = hole_tree_before(tree, &place, &before);
     const list_gap gap = {(node_ref)below.key, (node_ref)above.key,
                           hole_tree_rank(tree, &place) - 1};
@@ -149,12 +174,12 @@ static void free_by_index(allot_list_heap *heap, hole_index *index, const void *
     const node_ref merged = joins_below ? gap.below : node;
     const bool joins_above = node_at(heap, merged)->next != gap.above;
     if (joins_below) {
-        forget_size(heap, index, below);
+        erase_from_finders(heap, index, index->finder_bits, below);
     }
     if (joins_above) {
-        forget_size(heap, index, above);
+        erase_from_finders(heap, index, index->finder_bits, above);
     }
-    index_size(heap, index, entry_for(heap, merged));
+    add_to_finders(heap, index, index->finder_bits, entry_for(heap, merged));
     if (!joins_below && !joins_above) {
         hole_tree_insert_before(tree, &place, entry_for(heap, merged));
         return;
@@ -196,12 +221,12 @@ static size_t run_on_list(allot_allocator calls, engine_run *run, size_t first, 
 {
     const allot_list_heap *const heap = (const allot_list_heap *)calls.self;
     for (size_t i = first; i < end; i++) {
-        if (run->is_indexed) {
-            run->is_indexed = has_room_for_an_event(run->index);
-        } else if (run->excess_steps > MOST_EXCESS_STEPS && run->index != NULL) {
+        if (!run->is_indexed && run->excess_steps > MOST_EXCESS_STEPS && run->index != NULL) {
             run->is_indexed = index_holes(heap, run->index);
             run->excess_steps = 0;
         }
+        run->is_indexed = run->is_indexed &&
+                          prepare_for_event(heap, run->index, alignment_of_event(run->trace, i));
         const bool is_served = run_list_event(calls, run, i);
         const uint64_t steps = run->excess_steps + heap->searches.last;
         run->excess_steps = steps > SHORT_SEARCH ? steps - SHORT_SEARCH : 0;

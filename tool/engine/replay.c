@@ -299,8 +299,7 @@ void replayer_release(replayer *self)
 {
     free(self->memory);
     free(self->blocks);
-    hole_tree_release(&self->index.by_address);
-    hole_tree_release(&self->index.by_size);
+    hole_index_release(&self->index);
     *self = (replayer){0};
 }
 
