@@ -448,7 +448,7 @@ static void indexed_holes_give_what_the_list_heap_s_own_search_does(void **state
 }
 
 /// Each leaves a hole that would hold the next, but for its alignment.
-static void a_search_counts_the_holes_that_alignment_rules_out(void **state)
+static void alignment_lengthens_a_list_s_search_and_widens_a_bitmap_s_unit(void **state)
 {
     (void)state;
     enum {
@@ -464,6 +464,10 @@ static void a_search_counts_the_holes_that_alignment_rules_out(void **state)
     replay_result result;
     assert_true(replay_run(&trace, &setup, (size_t)BLOCKS * 80, &result));
     assert_int_equal(result.longest_search, BLOCKS);
+
+    allocator_setup bitmap = setup_of(&bitmap_kind, 8);
+    allocator_choose_unit(&bitmap, &trace, 1);
+    assert_int_equal(bitmap.unit_bytes, 64);
     trace_release(&trace);
 }
 
@@ -518,7 +522,7 @@ int main(void)
         cmocka_unit_test(under_guards_too_the_largest_request_is_exact),
         cmocka_unit_test(a_list_is_measured_however_long_it_searches),
         cmocka_unit_test(indexed_holes_give_what_the_list_heap_s_own_search_does),
-        cmocka_unit_test(a_search_counts_the_holes_that_alignment_rules_out),
+        cmocka_unit_test(alignment_lengthens_a_list_s_search_and_widens_a_bitmap_s_unit),
         cmocka_unit_test(a_size_found_from_a_guess_serves_and_a_little_less_does_not),
         cmocka_unit_test(compare_marks_what_cannot_serve_and_ends_with_advice),
     };

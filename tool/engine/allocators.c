@@ -92,6 +92,7 @@ bool engine_has_alignment(uint64_t alignment)
 }
 
 /// What all the requests would take of a bitmap, times 32. A unit has 9/32 of a byte of metadata.
+/// A request takes at least its alignment, since what it skips seldom serves another like it.
 static double bitmap_cost(const trace_log *traces, size_t trace_count, uint32_t unit_bytes)
 {
     const int shift = __builtin_ctz(unit_bytes);
@@ -100,7 +101,9 @@ static double bitmap_cost(const trace_log *traces, size_t trace_count, uint32_t 
         for (size_t i = 0; i < trace->event_count; i++) {
             const trace_event event = trace->events[i];
             if (event.kind != TRACE_FREE) {
-                units += event.bytes == 0 ? 1 : ((event.bytes - 1) >> shift) + 1;
+                const uint32_t alignment = trace_detail_of(trace, i).alignment;
+                const uint32_t bytes = event.bytes > alignment ? event.bytes : alignment;
+                units += bytes == 0 ? 1 : ((bytes - 1) >> shift) + 1;
             }
         }
     }
