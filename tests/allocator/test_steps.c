@@ -268,6 +268,20 @@ static void a_copy_of_the_header_at_which_a_pass_rests_raises_no_alarm(void **st
     }
 }
 
+static void damage_that_is_gone_at_a_second_look_raises_no_alarm(void **state)
+{
+    (void)state;
+    for (size_t steps = 1; steps < 45; steps++) {
+        churn c = {.allocator = makers[0]()};
+        const row r = lay_row(c.allocator);
+        assert_int_not_equal(allot_check_step(c.allocator, &c.cursor, steps), ALLOT_CHECK_DAMAGED);
+        r.blocks[3][-1] ^= 0x20U;
+        assert_int_not_equal(allot_check_step(c.allocator, &c.cursor, 1), ALLOT_CHECK_DAMAGED);
+        r.blocks[3][-1] ^= 0x20U;
+        assert_int_equal(run_pass(&c, 1, 0), ALLOT_CHECK_SOUND);
+    }
+}
+
 static void a_cursor_starts_again_with_another_allocator(void **state)
 {
     (void)state;
@@ -355,6 +369,23 @@ static void threads_may_use_an_allocator_during_its_steps(void **state)
     }
 }
 
+static void a_pool_s_link_that_is_spoilt_during_a_pass_is_not_followed(void **state)
+{
+    (void)state;
+    allot_pool *const pool = allot_pool_init(fenced_memory(4096), 4096, 64, 8);
+    void *blocks[33];
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        blocks[i] = allot_pool_alloc(pool);
+    }
+    allot_pool_free(pool, blocks[32]);
+    allot_pool_free(pool, blocks[0]);
+    // Two steps verify both groups, of which the first links to the second.
+    churn c = {.allocator = allot_pool_as_allocator(pool)};
+    assert_int_equal(allot_check_step(c.allocator, &c.cursor, 2), ALLOT_CHECK_MORE);
+    ((uint32_t *)pool)[ALLOT_POOL_STATE_BYTES / 4 + 1] = 1000000;
+    assert_located(&c, 0, pool, NULL);
+}
+
 static void a_step_lets_go_of_the_lock_in_each_unit_and_keeps_to_its_budget(void **state)
 {
     (void)state;
@@ -387,10 +418,12 @@ int run_step_tests(void)
         PROMISE(a_damaged_record_of_a_pool_or_a_bitmap_is_located_under_churn),
         PROMISE(an_arena_s_damaged_chunk_is_located_while_it_grows),
         PROMISE(a_copy_of_the_header_at_which_a_pass_rests_raises_no_alarm),
+        PROMISE(damage_that_is_gone_at_a_second_look_raises_no_alarm),
         PROMISE(a_cursor_starts_again_with_another_allocator),
         PROMISE(a_visitor_sees_a_lasting_block_once_and_may_call_it_damaged),
 #ifdef ALLOT_PORT_HEADER
         PROMISE(threads_may_use_an_allocator_during_its_steps),
+        PROMISE(a_pool_s_link_that_is_spoilt_during_a_pass_is_not_followed),
         PROMISE(a_step_lets_go_of_the_lock_in_each_unit_and_keeps_to_its_budget),
 #endif
     };

@@ -34,6 +34,7 @@ static void any_power_of_two_is_an_alignment_and_nothing_else_is(void **state)
     }
     assert_null(allot_arena_aligned_alloc(arena, 0, 1));
     assert_null(allot_arena_aligned_alloc(arena, 24, 1));
+    assert_null(allot_arena_aligned_realloc(arena, allot_arena_alloc(arena, 1), 1, 24, 1));
     assert_int_equal(take_reports().shortages, 0);
 }
 
@@ -88,6 +89,7 @@ static void the_largest_memory_works_and_more_or_none_is_refused(void **state)
     (void)state;
     uint8_t *const memory = fenced_memory(ALLOT_ARENA_MAX_BYTES);
     assert_null(allot_arena_init(NULL, ARENA_BYTES));
+    assert_null(allot_arena_init(wrapping_memory(ARENA_BYTES), ARENA_BYTES));
     assert_null(allot_arena_init(memory, ALLOT_ARENA_MAX_BYTES + 1));
     allot_arena *const arena = allot_arena_init(memory, ALLOT_ARENA_MAX_BYTES);
     assert_non_null(allot_arena_alloc(arena, ALLOT_ARENA_MAX_BYTES - ALLOT_ARENA_BYTES(0, 0)));
@@ -225,6 +227,31 @@ static void the_check_finds_an_overwritten_state(void **state)
     }
 }
 
+static void null_is_neither_resized_nor_released(void **state)
+{
+    (void)state;
+    allot_arena *const arena = fresh_arena();
+    assert_false(allot_arena_resize(arena, NULL, 0, 1));
+    allot_arena_release(NULL);
+    assert_int_equal(assert_sound(arena).used_bytes, 0);
+}
+
+static bool stop_at_once(const allot_block *block, void *visits)
+{
+    (void)block;
+    return ++*(int *)visits == 0;
+}
+
+static void a_visitor_may_stop_the_walk(void **state)
+{
+    (void)state;
+    allot_arena *const arena = fresh_arena();
+    assert_non_null(allot_arena_alloc(arena, 1));
+    int visits = 0;
+    assert_true(allot_arena_walk(arena, stop_at_once, &visits));
+    assert_int_equal(visits, 1);
+}
+
 int run_alloc_tests(void)
 {
     const struct CMUnitTest alloc[] = {
@@ -244,6 +271,8 @@ int run_alloc_tests(void)
         PROMISE(a_frozen_arena_refuses_to_allocate_grow_rewind_or_reset),
         PROMISE(the_low_water_mark_outlasts_a_reset_until_it_is_reset_itself),
         PROMISE(the_check_finds_an_overwritten_state),
+        PROMISE(null_is_neither_resized_nor_released),
+        PROMISE(a_visitor_may_stop_the_walk),
     };
     return cmocka_run_group_tests(alloc, NULL, NULL);
 }

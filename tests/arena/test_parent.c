@@ -78,6 +78,8 @@ static void an_unusable_parent_or_chunk_size_is_refused(void **state)
     assert_false(allot_arena_set_parent(arena, parent, CHUNK_BYTES));
     assert_null(allot_arena_create(parent, ALLOT_ARENA_BYTES(1, 0) - 1));
     assert_null(allot_arena_create(parent, 8192));
+    assert_null(allot_arena_create(parent, ALLOT_ARENA_MAX_BYTES + 1));
+    assert_null(allot_arena_create((allot_allocator){0}, CHUNK_BYTES));
     assert_int_equal(allot_stats_of(parent).used_bytes, 0);
 }
 
@@ -131,11 +133,16 @@ static void a_damaged_chunk_header_is_reported_and_never_followed(void **state)
     (void)state;
     for (size_t offset = 0; offset < 32; offset++) {
         const family f = fresh_family(1 << 14);
+        uint8_t *const oldest = allot_arena_alloc(f.arena, 2);
         uint8_t *const header = add_chunks(f, 3) - ALLOT_ROUND_UP(32, ALLOT_ALIGNMENT);
         add_chunks(f, 1);
         const size_t before = lent(f);
         header[offset] ^= 0x10;
         assert_false(allot_arena_check(f.arena));
+        if (ALLOT_CHECKS) {
+            assert_false(allot_arena_resize(f.arena, oldest, 2, 1));
+            assert_one_fault(ALLOT_FAULT_DAMAGE, header);
+        }
         allot_arena_reset(f.arena);
         assert_one_fault(ALLOT_FAULT_DAMAGE, header);
         allot_arena_release(f.arena);
@@ -164,6 +171,76 @@ static void a_visitor_may_give_back_the_chunk_that_it_is_shown(void **state)
     assert_int_equal(assert_sound(f.arena).used_bytes, 0);
 }
 
+/// A parent that has any amount to lend.
+typedef struct lender {
+    allot_arena *arena;
+    bool freezes; ///< While it lends, as another thread might.
+    size_t last_bytes;
+    unsigned loans;
+} lender;
+
+static void *lend(allot_instance *self, size_t alignment, size_t bytes)
+{
+    lender *const l = (lender *)self;
+    if (l->freezes) {
+        allot_arena_freeze(l->arena);
+    }
+    l->last_bytes = bytes;
+    l->loans++;
+    return fenced_memory(ALLOT_ROUND_UP(bytes, alignment));
+}
+
+static void take_back(allot_instance *self, void *chunk)
+{
+    (void)chunk;
+    ((lender *)self)->loans--;
+}
+
+static void open_lender(lender *l, size_t chunk_bytes)
+{
+    static const allot_operations operations = {.alloc = lend, .free = take_back};
+    *l = (lender){.arena = fresh_arena()};
+    const allot_allocator parent = {&operations, (allot_instance *)l};
+    assert_true(allot_arena_set_parent(l->arena, parent, chunk_bytes));
+}
+
+static void an_arena_that_is_frozen_before_or_while_it_asks_keeps_no_chunk(void **state)
+{
+    (void)state;
+    lender l;
+    open_lender(&l, CHUNK_BYTES);
+    l.freezes = true;
+    for (int i = 0; i < 2; i++) {
+        l.last_bytes = 0;
+        assert_null(allot_arena_alloc(l.arena, ARENA_BYTES));
+        assert_one_fault(ALLOT_FAULT_FROZEN, NULL);
+        assert_int_equal(l.last_bytes != 0, i == 0);
+        assert_int_equal(l.loans, 0);
+    }
+}
+
+static void chunks_stop_at_a_gibibyte_each_and_short_of_four_in_all(void **state)
+{
+    (void)state;
+    if (sizeof(size_t) == 4) {
+        skip();
+    }
+    const size_t bytes = ALLOT_ARENA_MAX_BYTES - 500;
+    lender l;
+    open_lender(&l, CHUNK_BYTES);
+    // A block that moves is given room to grow, but not past the limit.
+    assert_non_null(allot_arena_realloc(l.arena, allot_arena_alloc(l.arena, 2000), 2000, bytes));
+    assert_int_equal(l.last_bytes, ALLOT_ARENA_MAX_BYTES);
+
+    open_lender(&l, ALLOT_ARENA_MAX_BYTES);
+    while (allot_arena_alloc(l.arena, bytes) != NULL) {
+    }
+    assert_int_equal(l.loans, 3);
+    assert_int_equal(take_reports().shortages, 1);
+    allot_arena_release(l.arena);
+    assert_int_equal(l.loans, 0);
+}
+
 int run_parent_tests(void)
 {
     const struct CMUnitTest parent[] = {
@@ -176,6 +253,8 @@ int run_parent_tests(void)
         PROMISE(realloc_needs_no_more_of_the_parent_than_alloc_does),
         PROMISE(a_damaged_chunk_header_is_reported_and_never_followed),
         PROMISE(a_visitor_may_give_back_the_chunk_that_it_is_shown),
+        PROMISE(an_arena_that_is_frozen_before_or_while_it_asks_keeps_no_chunk),
+        PROMISE(chunks_stop_at_a_gibibyte_each_and_short_of_four_in_all),
     };
     return cmocka_run_group_tests(parent, NULL, NULL);
 }

@@ -4,6 +4,8 @@ set(everywhere fixture.c subjects.c test_arena.c test_cache.c test_leaks.c test_
 allot_add_test(guard test_guard.c ${everywhere} test_damage.c test_heap.c test_threads.c
     VARIANTS guarded guarded_locked)
 allot_add_test(guard_use test_sanitized.c ${everywhere} VARIANTS asan valgrind)
+set_source_files_properties(test_heap.c PROPERTIES # For the calls that other allocators make.
+    INCLUDE_DIRECTORIES "${allot_SOURCE_DIR}/src")
 
 foreach(variant asan valgrind)
     if(TARGET support_${variant})

@@ -22,7 +22,6 @@ int start_guard_promise(void **state)
 {
     current_owner = 0;
     report_count = 0;
-    after_unlock = NULL;
     return start_promise(state);
 }
 

@@ -5,6 +5,8 @@
 #include <allot/heap.h>
 #include <allot/list_heap.h>
 
+#include <string.h>
+
 enum {
     DEFINED_BYTES = 640,
     MEMORY_BYTES = 65536,
@@ -189,6 +191,118 @@ static void a_stale_mark_drops_nothing(void **state)
     assert_int_equal(label_of(block).bytes, 10);
 }
 
+static void a_bad_argument_or_a_parent_without_room_changes_nothing(void **state)
+{
+    (void)state;
+    const allot_allocator parent =
+        allot_heap_as_allocator(allot_heap_init(fenced_memory(8192), 8192));
+    allot_arena *const arena = use(allot_arena_create(parent, 2048));
+    void *const block = alloc_here(10);
+    assert_null(allot_arena_aligned_alloc(arena, 24, 1));
+    assert_null(allot_arena_aligned_realloc(arena, block, 10, 24, 1));
+    assert_false(allot_arena_resize(arena, NULL, 0, 1));
+    assert_null(alloc_here(8192));
+    assert_int_equal(live_bytes(), 10);
+    assert_true(allot_arena_check(arena));
+}
+
+static void a_reset_reports_only_the_first_of_two_damaged_blocks(void **state)
+{
+    (void)state;
+    END_IF_SANITIZED();
+    allot_arena *const arena = new_arena();
+    uint8_t *const first = alloc_here(30);
+    first[30] = 0;
+    alloc_here(30)[30] = 0;
+    allot_arena_reset(arena);
+    (void)claim_fault(ALLOT_FAULT_OVERRUN, first);
+    assert_int_equal(live_bytes(), 0);
+}
+
+/// Gives the second block a short gap after it, and the third a long one.
+static void lay_chain(allot_arena *arena, uint8_t *blocks[5])
+{
+    for (size_t i = 0; i < 5; i++) {
+        blocks[i] = alloc_here(i == 1 ? 24 + ALLOT_GUARD_FRONT_BYTES : i == 2 ? 88 : 24);
+    }
+    assert_true(allot_arena_resize(arena, blocks[1], 0, 24));
+    assert_true(allot_arena_resize(arena, blocks[2], 0, 24));
+}
+
+static void a_reset_gets_past_two_spoilt_words_and_misses_no_other_block_after_one(void **state)
+{
+    (void)state;
+    END_IF_SANITIZED();
+    static const uint32_t changes[] = {1, 8, 64, 0x10000000U};
+    const size_t shell_bytes =
+        ALLOT_ROUND_UP(24 + 8, ALLOT_GUARD_FRONT_BYTES) + ALLOT_GUARD_FRONT_BYTES;
+    allot_arena *const arena = new_arena();
+    uint8_t *blocks[5];
+    lay_chain(arena, blocks);
+    uint8_t *const start = blocks[0] - ALLOT_GUARD_FRONT_BYTES;
+    const uint8_t *const end = blocks[4] - ALLOT_GUARD_FRONT_BYTES + shell_bytes;
+    for (uint8_t *word = start; word < end; word += 4) {
+        for (size_t way = 0; way < 2 * COUNT_OF(changes); way++) {
+            uint32_t *const spoilt = (uint32_t *)word;
+            const size_t words = 1 + way % 2;
+            if (words == 1) {
+                spoilt[0] ^= changes[way / 2];
+            } else {
+                spoilt[0] += changes[way / 2];
+                spoilt[1] += changes[way / 2];
+            }
+            (void)start_guard_promise(NULL);
+            allot_arena_reset(arena);
+            assert_in_range(take_reports().faults, 0, 1);
+            for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+                const uint8_t *const shell = blocks[i] - ALLOT_GUARD_FRONT_BYTES;
+                const bool is_hit = word >= shell && word < shell + shell_bytes;
+                assert_true(words == 2 || is_hit || blocks[i][0] == ALLOT_FILL_FREED);
+            }
+            assert_int_equal(allot_arena_stats(arena).used_bytes, 0);
+            memset(start, 0, (size_t)(end - start));
+            lay_chain(arena, blocks);
+        }
+    }
+}
+
+static void a_pointer_to_what_a_block_gave_up_is_no_block(void **state)
+{
+    (void)state;
+    uint8_t *blocks[5];
+    lay_chain(new_arena(), blocks);
+    uint8_t *const in_gap = blocks[3] - 64;
+    free_here(in_gap);
+    (void)claim_fault(ALLOT_FAULT_BAD_HEADER, in_gap);
+}
+
+static void a_damaged_chunk_header_ends_every_search_of_the_blocks(void **state)
+{
+    (void)state;
+    END_IF_SANITIZED();
+    const allot_allocator parent = allot_list_heap_as_allocator(
+        allot_list_heap_init(fenced_memory(8192), 8192, ALLOT_FIRST_FIT));
+    allot_arena *const arena = use(allot_arena_create(parent, 2048));
+    void *const oldest = alloc_here(10);
+    uint8_t *const header =
+        alloc_here(2048) - ALLOT_GUARD_FRONT_BYTES - ALLOT_ROUND_UP(32, ALLOT_ALIGNMENT);
+    // After two steps, a pass has seen both chunks and has their blocks still to see.
+    allot_check_cursor cursor = {0};
+    assert_int_equal(allot_check_step(allocator, &cursor, 2), ALLOT_CHECK_MORE);
+    header[0] ^= 0x10;
+
+    assert_int_equal(allot_check_step(allocator, &cursor, SIZE_MAX), ALLOT_CHECK_DAMAGED);
+    assert_ptr_equal(cursor.damage, header);
+    (void)claim_report(ALLOT_FAULT_DAMAGE);
+    assert_false(allot_leaks_since(allocator, (allot_checkpoint){0}, NULL, 0).is_complete);
+    free_here(oldest);
+    (void)claim_fault(ALLOT_FAULT_DAMAGE, oldest);
+    allot_arena_release(arena);
+    (void)claim_fault(ALLOT_FAULT_DAMAGE, header);
+    header[0] ^= 0x10;
+    assert_true(allot_arena_check(arena));
+}
+
 int test_arena(void)
 {
     const struct CMUnitTest tests[] = {
@@ -199,6 +313,11 @@ int test_arena(void)
         GUARD_PROMISE(blocks_can_outlive_the_program_in_a_guarded_parent),
         GUARD_PROMISE(a_reset_names_a_damaged_block_and_fills_the_rest),
         GUARD_PROMISE(a_stale_mark_drops_nothing),
+        GUARD_PROMISE(a_bad_argument_or_a_parent_without_room_changes_nothing),
+        GUARD_PROMISE(a_reset_reports_only_the_first_of_two_damaged_blocks),
+        GUARD_PROMISE(a_reset_gets_past_two_spoilt_words_and_misses_no_other_block_after_one),
+        GUARD_PROMISE(a_pointer_to_what_a_block_gave_up_is_no_block),
+        GUARD_PROMISE(a_damaged_chunk_header_ends_every_search_of_the_blocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 // What is particular to the heap and the banks under guard.
 #include "guard/fixture.h"
+#include "heap/attempt.h"
 
 #include <allot/banks.h>
 #include <allot/bitmap.h>
@@ -188,6 +189,34 @@ static void the_heaps_without_guards_claim_none(void **state)
     assert_false(allot_fail_request(allot_list_heap_as_allocator(list), 1, ALLOT_FAIL_ONCE));
 }
 
+static void a_block_is_not_resized_beside_a_damaged_header(void **state)
+{
+    (void)state;
+    allot_heap *const heap = new_heap(8192);
+    uint8_t *const block = alloc_here(100);
+    uint8_t *const after = alloc_here(allot_heap_largest_alloc(heap));
+    after[-(ptrdiff_t)ALLOT_GUARD_FRONT_BYTES - 2] ^= 0x10;
+    assert_null(realloc_here(block, 100, 10));
+    (void)claim_fault(ALLOT_FAULT_DAMAGE, block);
+    assert_int_equal(label_of(block).bytes, 100);
+}
+
+static void a_block_of_allots_own_is_resized_in_place_or_said_to_need_a_move(void **state)
+{
+    (void)state;
+    allot_heap *const heap = new_heap(8192);
+    uint8_t *const block = allot_heap_try_alloc(heap, ALLOT_ALIGNMENT, 100);
+    assert_ptr_equal(allot_heap_try_resize(heap, block, ALLOT_ALIGNMENT, 200).block, block);
+    const resize_result too_large = allot_heap_try_resize(heap, block, ALLOT_ALIGNMENT, 8192);
+    assert_true(too_large.block == NULL && !too_large.is_fault);
+    assert_int_equal(too_large.kept_bytes, 200);
+    const size_t alignment = 2 * ((uintptr_t)block & (0 - (uintptr_t)block));
+    const resize_result misaligned = allot_heap_try_resize(heap, block, alignment, 50);
+    assert_null(misaligned.block);
+    assert_int_equal(misaligned.kept_bytes, 50);
+    assert_int_equal(take_reports().shortages, 0);
+}
+
 int test_heap(void)
 {
     const struct CMUnitTest tests[] = {
@@ -200,6 +229,8 @@ int test_heap(void)
         SUBJECT_PROMISE(a_header_that_is_hit_between_sound_guards_is_damage),
         SUBJECT_PROMISE(a_wish_lasts_and_its_block_is_guarded_to_the_byte),
         GUARD_PROMISE(the_heaps_without_guards_claim_none),
+        GUARD_PROMISE(a_block_is_not_resized_beside_a_damaged_header),
+        GUARD_PROMISE(a_block_of_allots_own_is_resized_in_place_or_said_to_need_a_move),
     };
     tested = &subjects[0];
     return cmocka_run_group_tests(tests, NULL, NULL);

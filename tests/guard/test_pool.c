@@ -64,9 +64,10 @@ static void a_block_has_the_size_given_to_init_and_its_padding_is_guarded(void *
     allocator = allot_pool_as_allocator(pool);
     uint8_t *const block = alloc_from_pool(pool);
     assert_null(alloc_here(65));
+    assert_null(alloc_here(64)); // The guards have some of the padding.
     assert_null(realloc_here(block, 10, 65));
     assert_null(allot_aligned_alloc(allocator, 128, 1));
-    assert_int_equal(take_reports().shortages, 3);
+    assert_int_equal(take_reports().shortages, 4);
     END_IF_SANITIZED();
     block[30] ^= 1;
     free_to_pool(pool, block);

@@ -2,6 +2,7 @@
 #include "guard/fixture.h"
 #include "support/accounts.h"
 
+#include <allot/cache.h>
 #include <allot/slab.h>
 
 #include <string.h>
@@ -188,6 +189,91 @@ static void an_overrun_into_a_pages_header_names_its_slot(void **state)
     assert_ptr_equal(claim_report(ALLOT_FAULT_OVERRUN).label.block, culprit);
 }
 
+static void a_bad_alignment_is_refused_and_a_fixed_slab_has_nothing_to_trim(void **state)
+{
+    (void)state;
+    allot_slab *const slab = new_slab(true);
+    void *const block = alloc_here(8);
+    assert_null(allot_slab_aligned_realloc(slab, block, 24, 8));
+    free_here(block);
+    allot_slab_trim(slab);
+    assert_ptr_not_equal(alloc_here(8), block); // It is still in the quarantine.
+}
+
+/// Returns the header of the page whose first two slots these are.
+static uint8_t *take_two_slots(uint8_t **top, uint8_t **below)
+{
+    *top = alloc_here(30);
+    *below = alloc_elsewhere(30);
+    return *top - ALLOT_GUARD_FRONT_BYTES + (*top - *below);
+}
+
+static void a_header_that_is_hit_beyond_sound_guards_is_blamed_on_no_slot(void **state)
+{
+    (void)state;
+    END_IF_SANITIZED();
+    (void)new_slab(false);
+    uint8_t *top;
+    uint8_t *below;
+    uint8_t *const header = take_two_slots(&top, &below);
+    free_here(below);
+    *header ^= 1U;
+
+    allot_empty_quarantine(allocator);
+    (void)claim_fault(ALLOT_FAULT_DAMAGE, below);
+    allot_label label;
+    assert_false(allot_read_label(allocator, top, &label));
+}
+
+static void an_overrun_through_a_whole_page_is_blamed_on_no_slot(void **state)
+{
+    (void)state;
+    END_IF_SANITIZED();
+    // The search for a size ends at the start of the heap, or beyond the largest slot.
+    for (size_t lead_bytes = 1000; lead_bytes < 100000; lead_bytes *= 70) {
+        heap = allot_heap_init(fenced_memory(100000), 100000);
+        allocator = allot_slab_as_allocator(allot_slab_init(heap));
+        uint8_t *const large = alloc_here(lead_bytes);
+        uint8_t *top;
+        uint8_t *below;
+        uint8_t *const header = take_two_slots(&top, &below);
+        memset(large, ALLOT_FILL_GUARD, lead_bytes);
+        memset(large + lead_bytes, 'x', (size_t)(header - large) - lead_bytes + 4);
+        free_here(below);
+        assert_int_equal(take_reports().faults, 1);
+    }
+}
+
+static void a_slab_finds_its_own_region_behind_another(void **state)
+{
+    (void)state;
+    uint8_t *const memory = fenced_memory((size_t)4 * HEAP_BYTES);
+    heap = allot_heap_init(memory, HEAP_BYTES);
+    allot_slab *const slab = allot_slab_init(heap);
+    // One is the best fit, and the other the largest block.
+    assert_int_equal(allot_heap_add_region(heap, memory + HEAP_BYTES, 4096), ALLOT_REGION_ADDED);
+    assert_int_equal(
+        allot_heap_add_region(heap, memory + (size_t)2 * HEAP_BYTES, (size_t)2 * HEAP_BYTES),
+        ALLOT_REGION_ADDED);
+    // A cache has to, and walks. A slot's request takes constant time, and goes to the heap.
+    const allot_cache *const cache = allot_cache_create(slab, &(allot_object_type){.bytes = 8});
+    assert_in_range((uintptr_t)cache - (uintptr_t)memory, 0, HEAP_BYTES);
+    assert_non_null(allot_slab_alloc(slab, 8));
+    assert_int_equal(allot_slab_class_usage(slab, 0).slots, 0);
+    assert_true(allot_slab_check(slab));
+}
+
+static void a_cache_is_not_carved_from_a_hole_that_was_overrun(void **state)
+{
+    (void)state;
+    END_IF_SANITIZED();
+    allot_slab *const slab = new_slab(false);
+    uint8_t *const culprit = alloc_here(2000);
+    memset(culprit, 'x', 2060);
+    assert_null(allot_cache_create(slab, &(allot_object_type){.bytes = 8}));
+    assert_int_equal(claim_fault(ALLOT_FAULT_OVERRUN, culprit).offset, 2000);
+}
+
 int test_slab(void)
 {
     const struct CMUnitTest tests[] = {
@@ -200,6 +286,11 @@ int test_slab(void)
         GUARD_PROMISE(pages_go_back_for_a_request_that_needs_them),
         GUARD_PROMISE(a_double_free_is_still_one_after_its_page_has_gone),
         GUARD_PROMISE(an_overrun_into_a_pages_header_names_its_slot),
+        GUARD_PROMISE(a_bad_alignment_is_refused_and_a_fixed_slab_has_nothing_to_trim),
+        GUARD_PROMISE(a_header_that_is_hit_beyond_sound_guards_is_blamed_on_no_slot),
+        GUARD_PROMISE(an_overrun_through_a_whole_page_is_blamed_on_no_slot),
+        GUARD_PROMISE(a_slab_finds_its_own_region_behind_another),
+        GUARD_PROMISE(a_cache_is_not_carved_from_a_hole_that_was_overrun),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

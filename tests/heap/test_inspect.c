@@ -235,6 +235,48 @@ static void the_check_finds_any_flipped_bit_of_a_header_link_head_or_map(void **
     assert_sound(f.heap);
 }
 
+enum {
+    ROW_BLOCKS = 80,
+    ROW_BYTES = 60,
+};
+
+/// A walk of a row of blocks, behind which things go wrong when it has come to block `turn`.
+typedef struct setback {
+    allot_heap *heap;
+    uint8_t *blocks[ROW_BLOCKS];
+    size_t turn;
+    size_t shown;
+} setback;
+
+static bool free_and_spoil_behind(const allot_block *block, void *context)
+{
+    setback *const s = context;
+    if (!block->used) {
+        return true;
+    }
+    assert_ptr_equal(block->address, s->blocks[s->shown]);
+    if (s->shown++ == s->turn) {
+        for (size_t back = 0; back <= 12; back++) {
+            allot_heap_free(s->heap, back == 11 ? NULL : s->blocks[s->turn - back]);
+        }
+        s->blocks[s->turn - 11][-1] ^= 0x20U;
+    }
+    return true;
+}
+
+static void a_walk_that_is_thrown_back_ends_at_damage_that_it_had_passed(void **state)
+{
+    (void)state;
+    for (size_t turn = 14; turn < ROW_BLOCKS - 1; turn++) {
+        setback s = {.heap = fresh_heap(16384).heap, .turn = turn};
+        for (size_t i = 0; i < ROW_BLOCKS; i++) {
+            s.blocks[i] = must_alloc(s.heap, ROW_BYTES);
+        }
+        assert_false(allot_heap_walk(s.heap, free_and_spoil_behind, &s));
+        assert_int_equal(s.shown, turn + 1);
+    }
+}
+
 int run_inspect_tests(void)
 {
     const struct CMUnitTest inspection[] = {
@@ -247,6 +289,7 @@ int run_inspect_tests(void)
         PROMISE(the_check_finds_any_flipped_bit_of_the_region_table),
         PROMISE(a_visitor_may_stop_the_walk_or_free_what_it_is_shown),
         PROMISE(the_check_finds_any_flipped_bit_of_a_header_link_head_or_map),
+        PROMISE(a_walk_that_is_thrown_back_ends_at_damage_that_it_had_passed),
     };
     return cmocka_run_group_tests(inspection, NULL, NULL);
 }

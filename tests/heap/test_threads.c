@@ -79,12 +79,47 @@ static void a_realloc_keeps_no_large_hole_from_others_while_it_copies(void **sta
     }
 }
 
+static void *churned[200];
+static uint32_t churn_seed;
+static unsigned bursts_to_go;
+
+static void churn_now_and_then(void)
+{
+    if (bursts_to_go == 0 || random_below(&churn_seed, 2) == 0) {
+        return;
+    }
+    bursts_to_go--;
+    before_lock = NULL;
+    for (size_t calls = random_size(&churn_seed, 9); calls > 0; calls--) {
+        void **const block = &churned[random_below(&churn_seed, COUNT_OF(churned))];
+        allot_heap_free(interrupted, *block);
+        *block = calls % 2 == 0 ? NULL : allot_heap_alloc(interrupted, random_size(&churn_seed, 9));
+    }
+    before_lock = churn_now_and_then;
+}
+
+static void a_check_believes_nothing_that_it_saw_before_it_had_the_lock(void **state)
+{
+    (void)state;
+    uint8_t *const memory = fenced_memory(HEAP_BYTES);
+    interrupted = allot_heap_init(memory, 4096);
+    assert_int_equal(allot_heap_add_region(interrupted, memory + 4096, HEAP_BYTES - 4096),
+                     ALLOT_REGION_ADDED);
+    churn_seed = 1;
+    before_lock = churn_now_and_then;
+    for (int pass = 0; pass < 300; pass++) {
+        bursts_to_go = 100;
+        assert_true(allot_heap_check(interrupted));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest threads[] = {
         PROMISE(threads_share_a_heap_and_it_checks_out_meanwhile),
         PROMISE(alloc_and_free_lock_once_and_a_check_for_every_two_blocks),
         PROMISE(a_realloc_keeps_no_large_hole_from_others_while_it_copies),
+        PROMISE(a_check_believes_nothing_that_it_saw_before_it_had_the_lock),
     };
     return cmocka_run_group_tests(threads, NULL, NULL);
 }

@@ -95,6 +95,7 @@ static void bad_arguments_are_refused(void **state)
     (void)state;
     uint8_t *const memory = fenced_memory(PAGE);
     assert_null(allot_pool_init(NULL, PAGE, 8, 8));
+    assert_null(allot_pool_init(wrapping_memory(PAGE), PAGE, 8, 8));
     assert_null(allot_pool_init(memory, ALLOT_POOL_MAX_BYTES + 1, 8, 8));
     assert_null(allot_pool_init(memory, PAGE, 0, 8));
     assert_null(allot_pool_init(memory, PAGE, SIZE_MAX, 8));

@@ -1,7 +1,5 @@
 #include "slab/fixture.h"
 
-extern _Thread_local unsigned long locks_held;
-
 typedef struct tally {
     size_t bytes;
     unsigned constructed;
@@ -236,6 +234,81 @@ static void a_cache_can_be_made_in_the_room_of_a_spare_page(void **state)
     assert_sound(f.slab);
 }
 
+static void a_cache_without_a_type_a_slab_or_usable_memory_is_refused(void **state)
+{
+    (void)state;
+    const allot_object_type type = {.bytes = 8};
+    uint8_t *const memory = fenced_memory(4096);
+    assert_null(allot_cache_init(memory, 4096, NULL, 1));
+    assert_null(allot_cache_init(memory, 4096, &type, 0));
+    assert_null(allot_cache_init(NULL, 4096, &type, 1));
+    assert_null(allot_cache_init(memory, ALLOT_CACHE_STATE_BYTES - 1, &type, 1));
+    assert_null(allot_cache_init(memory, ALLOT_SLAB_MAX_BYTES + 1, &type, 1));
+    assert_null(allot_cache_init(wrapping_memory(4096), 4096, &type, 1));
+    assert_null(allot_cache_init(wrapping_memory(128), 4096, &type, 1));
+
+    const fixture f = growing_slab(16384);
+    assert_null(allot_cache_create(NULL, &type));
+    assert_null(allot_cache_create(f.slab, NULL));
+    assert_non_null(allot_heap_alloc(f.heap, allot_heap_largest_alloc(f.heap)));
+    assert_null(allot_cache_create(f.slab, &type));
+    assert_sound(f.slab);
+}
+
+static void a_growing_cache_has_no_low_water_mark_to_reset(void **state)
+{
+    (void)state;
+    const fixture f = growing_slab(16384);
+    allot_cache *const cache = allot_cache_create(f.slab, &(allot_object_type){.bytes = 8});
+    allot_slab_free(f.slab, must_alloc(f.slab, 5000));
+    const snapshot before = take_snapshot(f.memory, f.bytes);
+    allot_cache_reset_low_water(cache);
+    assert_unchanged(&before);
+}
+
+typedef struct nesting {
+    allot_cache *cache; ///< Until a constructor has used it.
+    void *inner;
+} nesting;
+
+static void allocate_once(void *object, void *context)
+{
+    (void)object;
+    nesting *const n = context;
+    allot_cache *const cache = n->cache;
+    n->cache = NULL;
+    n->inner = cache != NULL ? allot_cache_alloc(cache) : n->inner;
+}
+
+static void a_constructor_may_allocate_from_its_own_cache(void **state)
+{
+    (void)state;
+    const fixture f = growing_slab(HEAP_BYTES);
+    nesting n = {0};
+    const allot_object_type type = {.bytes = 64, .construct = allocate_once, .context = &n};
+    allot_cache *const cache = n.cache = allot_cache_create(f.slab, &type);
+    void *const outer = allot_cache_alloc(cache);
+    assert_true(outer != NULL && n.inner != NULL && outer != n.inner);
+    assert_true(allot_cache_check(cache));
+    allot_cache_free(cache, outer);
+    allot_cache_free(cache, n.inner);
+    assert_true(allot_cache_destroy(cache));
+    assert_int_equal(assert_sound(f.slab).used_bytes, 0);
+}
+
+static void a_block_of_the_heap_just_below_a_cache_s_page_is_freed_as_one(void **state)
+{
+    (void)state;
+    const fixture f = growing_slab(HEAP_BYTES);
+    allot_cache *const cache = allot_cache_create(f.slab, &(allot_object_type){.bytes = 8});
+    void *const block = allot_heap_alloc(f.heap, 8);
+    void *const object = allot_cache_alloc(cache);
+    allot_slab_free(f.slab, block);
+    allot_cache_free(cache, object);
+    assert_true(allot_cache_destroy(cache));
+    assert_int_equal(assert_sound(f.slab).used_bytes, 0);
+}
+
 int run_cache_tests(void)
 {
     const struct CMUnitTest caches[] = {
@@ -248,6 +321,10 @@ int run_cache_tests(void)
         PROMISE(hooks_may_use_the_slab),
         PROMISE(a_cache_fills_its_region_whatever_the_others_offer),
         PROMISE(a_cache_can_be_made_in_the_room_of_a_spare_page),
+        PROMISE(a_cache_without_a_type_a_slab_or_usable_memory_is_refused),
+        PROMISE(a_growing_cache_has_no_low_water_mark_to_reset),
+        PROMISE(a_constructor_may_allocate_from_its_own_cache),
+        PROMISE(a_block_of_the_heap_just_below_a_cache_s_page_is_freed_as_one),
     };
     return cmocka_run_group_tests(caches, NULL, NULL);
 }

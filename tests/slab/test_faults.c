@@ -179,6 +179,73 @@ static void the_check_survives_any_spoilt_word_and_finds_those_of_a_header(void 
     assert_sound(f.slab);
 }
 
+static void a_spoilt_page_is_refused_when_its_turn_comes(void **state)
+{
+    (void)state;
+    needs_checks();
+    static const allot_slab_row rows[] = {{64, 60}, {128, 1}};
+    const fixture f = fixed_slab(rows, 2, NULL);
+    uint8_t *const large = must_alloc(f.slab, 128);
+    uint8_t *top = NULL;
+    for (int i = 0; i < 30; i++) {
+        top = must_alloc(f.slab, 64);
+    }
+    allot_slab_free(f.slab, top - 64);
+    top[64] ^= 1U;
+
+    const snapshot before = take_snapshot(f.memory, f.bytes);
+    assert_null(allot_slab_realloc(f.slab, top, 128));
+    assert_one_fault(ALLOT_FAULT_DAMAGE, top);
+    assert_null(allot_slab_alloc(f.slab, 64));
+    assert_one_fault(ALLOT_FAULT_DAMAGE, top + 64);
+    assert_null(allot_slab_realloc(f.slab, large, 64));
+    assert_one_fault(ALLOT_FAULT_DAMAGE, top + 64);
+    assert_unchanged(&before);
+}
+
+static void a_spoilt_spare_page_is_not_given_back(void **state)
+{
+    (void)state;
+    needs_checks();
+    const fixture f = growing_slab(HEAP_BYTES);
+    allot_cache *const cache = allot_cache_create(f.slab, &(allot_object_type){.bytes = 64});
+    uint8_t *const object = allot_cache_alloc(cache);
+    uint8_t *const slot = must_alloc(f.slab, 64);
+    allot_cache_free(cache, object);
+    allot_slab_free(f.slab, slot);
+    object[64] ^= 1U;
+    slot[64] ^= 1U;
+    const size_t lent = allot_heap_stats(f.heap).used_bytes;
+
+    assert_null(allot_cache_alloc(cache));
+    assert_one_fault(ALLOT_FAULT_DAMAGE, object + 64);
+    assert_false(allot_cache_destroy(cache));
+    allot_cache_trim(cache);
+    assert_one_fault(ALLOT_FAULT_DAMAGE, object + 64);
+    allot_slab_trim(f.slab);
+    assert_one_fault(ALLOT_FAULT_DAMAGE, slot + 64);
+    assert_int_equal(allot_heap_stats(f.heap).used_bytes, lent);
+}
+
+static void nothing_is_carved_from_a_damaged_hole_of_the_heap(void **state)
+{
+    (void)state;
+    needs_checks();
+    const fixture f = growing_slab(16384);
+    uint8_t *const hole = allot_heap_alloc(f.heap, 1000);
+    allot_heap_free(f.heap, hole);
+    hole[-1] ^= 0x20U;
+    const snapshot before = take_snapshot(f.memory, f.bytes);
+
+    assert_null(allot_slab_alloc(f.slab, 64));
+    assert_one_fault(ALLOT_FAULT_DAMAGE, hole);
+    assert_null(allot_slab_init(f.heap));
+    assert_one_fault(ALLOT_FAULT_DAMAGE, hole);
+    assert_false(allot_slab_walk(f.slab, see_nothing, NULL));
+    assert_false(allot_slab_walk(fixed_slab(one_row, 1, f.heap).slab, see_nothing, NULL));
+    assert_unchanged(&before);
+}
+
 int run_fault_tests(void)
 {
     const struct CMUnitTest faults[] = {
@@ -191,6 +258,9 @@ int run_fault_tests(void)
         PROMISE(a_write_to_a_freed_slot_harms_nothing),
         PROMISE(an_overrun_into_a_page_header_stops_the_page),
         PROMISE(the_check_survives_any_spoilt_word_and_finds_those_of_a_header),
+        PROMISE(a_spoilt_page_is_refused_when_its_turn_comes),
+        PROMISE(a_spoilt_spare_page_is_not_given_back),
+        PROMISE(nothing_is_carved_from_a_damaged_hole_of_the_heap),
     };
     return cmocka_run_group_tests(faults, NULL, NULL);
 }

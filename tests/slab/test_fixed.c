@@ -43,7 +43,7 @@ static void the_stated_size_is_enough_and_less_is_not_at_any_address(void **stat
     }
 }
 
-static void a_bad_table_is_refused(void **state)
+static void a_bad_table_or_unusable_memory_is_refused(void **state)
 {
     (void)state;
     static const allot_slab_row bad[][2] = {
@@ -59,6 +59,12 @@ static void a_bad_table_is_refused(void **state)
     assert_null(allot_slab_init_fixed(memory, HEAP_BYTES, table, 0, NULL));
     assert_null(allot_slab_init_fixed(memory, HEAP_BYTES, NULL, 1, NULL));
     assert_null(allot_slab_init_fixed(NULL, HEAP_BYTES, table, 1, NULL));
+    assert_null(allot_slab_init_fixed(memory, ALLOT_SLAB_MAX_BYTES + 1, table, 1, NULL));
+    assert_null(allot_slab_init_fixed(wrapping_memory(HEAP_BYTES), HEAP_BYTES, table, 1, NULL));
+    // Its pages alone would be within the limit.
+    const allot_slab_row nearly = {1024,
+                                   ALLOT_SLAB_MAX_BYTES / ALLOT_SLAB_ROW_BYTES(1024, 30) * 30};
+    assert_int_equal(allot_slab_bytes(&nearly, 1), 0);
 }
 
 static void the_most_rows_and_the_largest_slots_work(void **state)
@@ -180,18 +186,34 @@ static void sizes_that_could_wrap_fail_with_or_without_a_heap(void **state)
     assert_huge_sizes_fail(allot_slab_as_allocator(net_init(fresh_heap(HEAP_BYTES))));
 }
 
+static bool stop_at_once(const allot_block *block, void *visits)
+{
+    (void)block;
+    return ++*(int *)visits == 0;
+}
+
+static void a_walk_that_is_stopped_in_the_table_leaves_out_the_heap(void **state)
+{
+    (void)state;
+    const fixture f = fixed_slab(table, 1, fresh_heap(4096));
+    int visits = 0;
+    assert_true(allot_slab_walk(f.slab, stop_at_once, &visits));
+    assert_int_equal(visits, 1);
+}
+
 int run_fixed_tests(void)
 {
     const struct CMUnitTest fixed[] = {
         PROMISE(a_defined_slab_serves_its_table_and_no_more),
         PROMISE(the_stated_size_is_enough_and_less_is_not_at_any_address),
-        PROMISE(a_bad_table_is_refused),
+        PROMISE(a_bad_table_or_unusable_memory_is_refused),
         PROMISE(the_most_rows_and_the_largest_slots_work),
         PROMISE(the_heap_serves_what_the_table_does_not),
         PROMISE(a_shrunk_block_leaves_its_row),
         PROMISE(success_within_the_counts_never_depends_on_history),
         PROMISE(each_row_knows_its_peak_until_the_mark_is_reset),
         PROMISE(sizes_that_could_wrap_fail_with_or_without_a_heap),
+        PROMISE(a_walk_that_is_stopped_in_the_table_leaves_out_the_heap),
     };
     return cmocka_run_group_tests(fixed, NULL, NULL);
 }

@@ -241,6 +241,14 @@ static void a_visitor_may_stop_the_walk_or_free_what_it_is_shown(void **state)
     assert_int_equal(assert_sound(f.slab).used_bytes, 0);
 }
 
+static void an_alignment_that_every_slot_has_is_served_from_one(void **state)
+{
+    (void)state;
+    const fixture f = growing_slab(HEAP_BYTES);
+    const uint8_t *const first = must_alloc(f.slab, 64);
+    assert_ptr_equal(allot_slab_aligned_alloc(f.slab, ALLOT_ALIGNMENT, 64), first - 64);
+}
+
 int run_growing_tests(void)
 {
     const struct CMUnitTest growing[] = {
@@ -260,6 +268,7 @@ int run_growing_tests(void)
         PROMISE(an_alignment_that_is_no_power_of_two_is_refused),
         PROMISE(realloc_in_a_full_heap_shrinks_but_does_not_grow),
         PROMISE(a_visitor_may_stop_the_walk_or_free_what_it_is_shown),
+        PROMISE(an_alignment_that_every_slot_has_is_served_from_one),
     };
     return cmocka_run_group_tests(growing, NULL, NULL);
 }

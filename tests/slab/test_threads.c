@@ -105,12 +105,74 @@ static void a_slot_takes_the_lock_once_and_a_check_for_every_page(void **state)
     assert_true(locks_taken >= 2 + 3000 / 30);
 }
 
+enum {
+    GROUND_BYTES = 16384,
+    HOLE_BYTES = 1000,
+};
+
+static struct {
+    allot_heap *heap;
+    uint8_t *neighbour; ///< Just before the hole, and as large.
+    size_t grown_bytes;
+    unsigned locks_to_go;
+} rival;
+
+static void grow_into_the_hole(void)
+{
+    if (rival.locks_to_go-- == 0) {
+        before_lock = NULL;
+        rival.neighbour = allot_heap_realloc(rival.heap, rival.neighbour, rival.grown_bytes);
+    }
+}
+
+/// A slab whose region has one hole, which a better fit in another region hides.
+static allot_slab *slab_with_a_hidden_hole(void)
+{
+    uint8_t *const memory = fenced_memory((size_t)2 * GROUND_BYTES);
+    rival.heap = allot_heap_init(memory, GROUND_BYTES);
+    allot_slab *const slab = allot_slab_init(rival.heap);
+    rival.neighbour = allot_heap_alloc(rival.heap, HOLE_BYTES);
+    uint8_t *const hole = allot_heap_alloc(rival.heap, HOLE_BYTES);
+    rival.grown_bytes = (size_t)(hole - rival.neighbour) + HOLE_BYTES;
+    assert_non_null(allot_heap_alloc(rival.heap, allot_heap_largest_alloc(rival.heap)));
+    allot_heap_free(rival.heap, hole);
+    assert_int_equal(allot_heap_add_region(rival.heap, memory + GROUND_BYTES, 700),
+                     ALLOT_REGION_ADDED);
+    assert_int_equal(allot_heap_add_region(rival.heap, memory + GROUND_BYTES + 1024, 8192),
+                     ALLOT_REGION_ADDED);
+    return slab;
+}
+
+static void a_hole_that_is_taken_while_a_cache_looks_for_room_is_not_used_twice(void **state)
+{
+    (void)state;
+    // Growing over all of the hole leaves its header and footer as they were.
+    for (size_t left_bytes = 0; left_bytes <= 500; left_bytes += 500) {
+        before_lock = NULL;
+        for (unsigned locks = 0; before_lock == NULL; locks++) {
+            allot_slab *const slab = slab_with_a_hidden_hole();
+            rival.grown_bytes -= left_bytes;
+            rival.locks_to_go = locks;
+            before_lock = grow_into_the_hole;
+            const allot_cache *const cache =
+                allot_cache_create(slab, &(allot_object_type){.bytes = 8});
+            if (before_lock != NULL) {
+                assert_non_null(cache);
+            } else {
+                assert_true((uintptr_t)cache - (uintptr_t)rival.neighbour >= rival.grown_bytes);
+                assert_sound(slab);
+            }
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest threads[] = {
         PROMISE(threads_share_a_growing_slab_and_cache),
         PROMISE(threads_share_a_fixed_slab_and_cache),
         PROMISE(a_slot_takes_the_lock_once_and_a_check_for_every_page),
+        PROMISE(a_hole_that_is_taken_while_a_cache_looks_for_room_is_not_used_twice),
     };
     return cmocka_run_group_tests(threads, NULL, NULL);
 }

@@ -5,7 +5,8 @@
 extern _Thread_local unsigned long locks_taken;
 extern _Thread_local unsigned long locks_held;
 
-/// Unless NULL, runs after each unlock, as an interrupt that was pending would.
+/// Unless NULL, these run before each lock and after each unlock, as an interrupt could.
+extern _Thread_local void (*before_lock)(void);
 extern _Thread_local void (*after_unlock)(void);
 
 #endif

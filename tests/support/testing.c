@@ -9,6 +9,7 @@
 
 _Thread_local unsigned long locks_taken;
 _Thread_local unsigned long locks_held;
+_Thread_local void (*before_lock)(void);
 _Thread_local void (*after_unlock)(void);
 
 static _Thread_local reports told;
@@ -54,6 +55,8 @@ void assert_one_fault(allot_fault fault, const void *pointer)
 int start_promise(void **state)
 {
     (void)state;
+    before_lock = NULL;
+    after_unlock = NULL;
     take_reports();
     return 0;
 }
@@ -93,6 +96,12 @@ uint8_t *fenced_memory(size_t bytes)
     uint8_t *const memory = outer + page + inner - bytes;
     memset(memory, 0xA5, bytes < dirty_limit ? bytes : dirty_limit);
     return memory;
+}
+
+void *wrapping_memory(size_t bytes)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): no object lies there
+    return (void *)((uintptr_t)0 - bytes / 2);
 }
 
 snapshot take_snapshot(const void *memory, size_t bytes)

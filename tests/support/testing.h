@@ -44,6 +44,9 @@ void assert_one_fault(allot_fault fault, const void *pointer);
 /// size that is a multiple of 4096, unreadable memory lies before it too.
 uint8_t *fenced_memory(size_t bytes);
 
+/// An address from which `bytes` would wrap round. Nothing may be read there.
+void *wrapping_memory(size_t bytes);
+
 /// A copy of some memory, which lasts until the test ends.
 typedef struct snapshot {
     const void *memory;

@@ -14,6 +14,9 @@ typedef struct allot_lock_key {
 
 static inline allot_lock_key allot_lock_enter(allot_lock *lock)
 {
+    if (before_lock != NULL) {
+        before_lock();
+    }
     // A port may have one lock for all allocators, so the library never holds two.
     if (locks_held++ != 0) {
         __builtin_trap();
