@@ -12,10 +12,10 @@ typedef struct arena_link {
     bool is_sound;
 } arena_link;
 
-/// Guard bytes would pass for the tag of an empty block.
+/// Guard bytes and fills would pass for the tag of an empty block, but for their owner.
 ALLOT_INLINE bool arena_tag_suits(guard_tag tag, uint32_t size)
 {
-    return tag != GUARD_WORD && tag_suits_size(tag, size);
+    return owner_of(tag) < ALLOT_OWNERS && tag_suits_size(tag, size);
 }
 
 /// What the words at `start` say of themselves, if that fits in the `room` that follows.

@@ -303,6 +303,22 @@ static void a_damaged_chunk_header_ends_every_search_of_the_blocks(void **state)
     assert_true(allot_arena_check(arena));
 }
 
+static void a_size_that_is_wiped_is_an_underrun_whatever_the_site(void **state)
+{
+    (void)state;
+    END_IF_SANITIZED();
+    (void)new_arena();
+    for (uintptr_t site = 0; site < 256; site++) {
+        const allot_site at = {((uintptr_t)alloc_here & ~(uintptr_t)255) + site};
+        uint8_t *const block = allot_realloc_at(allocator, NULL, 0, ALLOT_ALIGNMENT, 13, at);
+        uint32_t *const size_word = (uint32_t *)block - 1;
+        *size_word ^= 13U;
+        assert_int_equal(allot_usable_size(allocator, block), 0);
+        assert_int_equal(claim_fault(ALLOT_FAULT_UNDERRUN, block).label.bytes, 13);
+        *size_word ^= 13U;
+    }
+}
+
 int test_arena(void)
 {
     const struct CMUnitTest tests[] = {
@@ -318,6 +334,7 @@ int test_arena(void)
         GUARD_PROMISE(a_reset_gets_past_two_spoilt_words_and_misses_no_other_block_after_one),
         GUARD_PROMISE(a_pointer_to_what_a_block_gave_up_is_no_block),
         GUARD_PROMISE(a_damaged_chunk_header_ends_every_search_of_the_blocks),
+        GUARD_PROMISE(a_size_that_is_wiped_is_an_underrun_whatever_the_site),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
