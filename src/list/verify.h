@@ -18,12 +18,15 @@ ALLOT_INLINE bool can_be_node(const allot_list_heap *heap, node_ref node)
     return distance <= heap->end_marker - first_node(heap) && distance % ALLOT_ALIGNMENT == 0;
 }
 
+/// `node` is one that can_be_node. A link that leads downwards reads as one that leads too far.
 ALLOT_STEP bool free_node_is_sound(const allot_list_heap *heap, node_ref node)
 {
-    const node_ref next = node_at(heap, node)->next;
+    const uint32_t reach = node_at(heap, node)->next - node;
     const uint32_t bytes = node_at(heap, node)->size;
-    return next > node && can_be_node(heap, next) && node_size_is_sound(node, bytes, next) &&
-           (node + bytes != next || next == heap->end_marker);
+    const uint32_t room = heap->end_marker - node;
+    return reach <= room && bytes >= NODE_LEAST_BLOCK_BYTES &&
+           (reach | bytes) % ALLOT_ALIGNMENT == 0 &&
+           (ALLOT_LIKELY(bytes < reach) || (bytes == reach && reach == room));
 }
 
 /// Whether a used block lies at `node`, and ends by `next_free`.
@@ -80,8 +83,8 @@ ALLOT_STEP bool find_node(const allot_list_heap *heap, list_gap gap, node_ref ta
                           node_ref *node)
 {
     *node = gap.passed == 0 ? first_node(heap) : gap.below + node_bytes(heap, gap.below);
-    for (; *node < target; *node += node_bytes(heap, *node)) {
-        if (!used_node_is_sound(heap, *node, gap.above)) {
+    for (; *node < target; *node += node_at(heap, *node)->size ^ NODE_USED) {
+        if (ALLOT_UNLIKELY(!used_node_is_sound(heap, *node, gap.above))) {
             return false;
         }
     }
