@@ -21,14 +21,27 @@ ALLOT_INLINE allot_word *bitmap_section_guides(const allot_bitmap *bitmap)
     return pointer_to((uintptr_t)bitmap + bitmap->section_guides);
 }
 
+/// A wide machine stalls on reading a word of which it has just written a byte.
+#define BITMAP_WRITES_BYTES (sizeof(uintptr_t) <= sizeof(uint32_t))
+
+/// The first guide of each four is the low byte of their word.
+ALLOT_INLINE uint32_t bitmap_guide_offset(uint32_t index)
+{
+    return is_little_endian() ? index : index ^ 3U;
+}
+
 ALLOT_INLINE uint32_t bitmap_guide_at(const allot_word *guides, uint32_t index)
 {
-    return guides[index / 4U] >> index % 4U * 8U & 0xFFU;
+    return ((const unsigned char *)guides)[bitmap_guide_offset(index)];
 }
 
 ALLOT_INLINE void bitmap_set_guide(allot_word *guides, uint32_t index, uint32_t length)
 {
-    guides[index / 4U] ^= (bitmap_guide_at(guides, index) ^ length) << index % 4U * 8U;
+    if (BITMAP_WRITES_BYTES) {
+        ((unsigned char *)guides)[bitmap_guide_offset(index)] = (unsigned char)length;
+    } else {
+        guides[index / 4U] ^= (bitmap_guide_at(guides, index) ^ length) << index % 4U * 8U;
+    }
 }
 
 ALLOT_INLINE void bitmap_raise_guide(allot_word *guides, uint32_t index, uint32_t length)
