@@ -65,9 +65,24 @@ ALLOT_FUNCTION bool allot_arena_unwind(allot_arena *arena, const allot_mark *mar
 
 #endif
 
+/// False, with nothing changed, if the arena has chunks to give back or is frozen.
+ALLOT_INLINE bool arena_reset_sole_chunk(allot_arena *arena)
+{
+    const allot_lock_key key = allot_lock_enter(&arena->lock);
+    const bool is_simple = !arena_is_frozen(arena) && arena_is_first(arena, &arena->chunk);
+    if (ALLOT_LIKELY(is_simple)) {
+        arena_return_to(arena, 0, 0);
+    }
+    allot_lock_leave(&arena->lock, key);
+    return is_simple;
+}
+
 ALLOT_FUNCTION void allot_arena_reset(allot_arena *arena)
 {
-    if (!ALLOT_GUARDS || allot_arena_sweep(arena, NULL, ALLOT_CALLER)) {
+    if (ALLOT_GUARDS && !allot_arena_sweep(arena, NULL, ALLOT_CALLER)) {
+        return;
+    }
+    if (ALLOT_FOR_SIZE || !arena_reset_sole_chunk(arena)) {
         (void)allot_arena_unwind(arena, NULL);
     }
 }
