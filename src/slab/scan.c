@@ -7,10 +7,26 @@ enum {
     SLAB_SCAN_ENTRIES = 16,
 };
 
+/// Whether SLAB_SCAN_ENTRIES from `stretch` on name no page, as in most of a roomy heap.
+ALLOT_INLINE bool slab_entries_are_empty(const allot_slab *slab, uint32_t stretch)
+{
+    const allot_word *entry = slab_map_entry(slab, stretch + SLAB_SCAN_ENTRIES - 1U);
+    const allot_word *const end = entry + SLAB_SCAN_ENTRIES;
+    while (entry != end && (entry[0] | entry[1] | entry[2] | entry[3]) == 0) {
+        entry += 4;
+    }
+    return entry == end;
+}
+
 ALLOT_FUNCTION slab_page *allot_slab_scan_on(const allot_slab *slab, slab_scan *scan)
 {
     const uint32_t last = slab_state_of(slab)->stretch_count;
-    for (uint32_t i = 0; i < SLAB_SCAN_ENTRIES && scan->stretch <= last; i++) {
+    const uint32_t limit = scan->stretch + SLAB_SCAN_ENTRIES;
+    if (limit <= last && slab_entries_are_empty(slab, scan->stretch)) {
+        scan->stretch = limit;
+        return NULL;
+    }
+    while (scan->stretch < limit && scan->stretch <= last) {
         const uint32_t stretch = scan->stretch++;
         const allot_word *const entry = slab_map_entry(slab, stretch);
         // A page counts at its last entry.
