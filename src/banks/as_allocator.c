@@ -1,4 +1,5 @@
 #include "allocator/forward.h"
+#include "banks/banks.h"
 #include "banks/guarded.h"
 #include "heap/guarded.h"
 
@@ -6,7 +7,9 @@
 
 ALLOT_FUNCTION static void *banks_alloc_op(allot_instance *self, size_t alignment, size_t bytes)
 {
-    return allot_banks_realloc((allot_banks *)self, NULL, alignment, bytes);
+    allot_banks *const banks = (allot_banks *)self;
+    return ALLOT_GUARDS ? allot_banks_realloc(banks, NULL, alignment, bytes)
+                        : allot_banks_serve_anywhere(banks, alignment, bytes);
 }
 
 ALLOT_FUNCTION static void *banks_realloc_op(allot_instance *self, void *block, size_t old_bytes,

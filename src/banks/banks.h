@@ -40,6 +40,9 @@ ALLOT_INLINE uint32_t bank_count(allot_banks *banks)
     return count;
 }
 
+/// Serves a request that has no wish, such as malloc's. Not for builds with guards.
+void *allot_banks_serve_anywhere(allot_banks *banks, size_t alignment, size_t bytes);
+
 /// Counts and reports a request that no bank could serve. Returns NULL.
 void *allot_banks_refuse(allot_banks *banks, size_t alignment, size_t bytes);
 

@@ -31,6 +31,22 @@ ALLOT_COLD void *allot_banks_refuse(allot_banks *banks, size_t alignment, size_t
     return NULL;
 }
 
+ALLOT_STEP void *grant_wish(allot_banks *banks, allot_wish wish, size_t alignment, size_t bytes)
+{
+    const bank_request request = request_for(wish, alignment, bytes);
+    void *const block = try_banks(banks, wish, request);
+    if (ALLOT_UNLIKELY(block == NULL)) {
+        return allot_banks_refuse(banks, request.alignment, bytes);
+    }
+    write_wish(block, request, wish);
+    return block;
+}
+
+ALLOT_FUNCTION void *allot_banks_serve_anywhere(allot_banks *banks, size_t alignment, size_t bytes)
+{
+    return grant_wish(banks, (allot_wish){.needs = ALLOT_RAM_ANY}, alignment, bytes);
+}
+
 ALLOT_FUNCTION void *allot_banks_aligned_alloc(allot_banks *banks, allot_wish wish,
                                                size_t alignment, size_t bytes)
 {
@@ -40,13 +56,7 @@ ALLOT_FUNCTION void *allot_banks_aligned_alloc(allot_banks *banks, allot_wish wi
     if (ALLOT_GUARDS) {
         return allot_banks_guarded_request(banks, NULL, wish, alignment, bytes, ALLOT_CALLER);
     }
-    const bank_request request = request_for(wish, alignment, bytes);
-    void *const block = try_banks(banks, wish, request);
-    if (block == NULL) {
-        return allot_banks_refuse(banks, request.alignment, bytes);
-    }
-    write_wish(block, request, wish);
-    return block;
+    return grant_wish(banks, wish, alignment, bytes);
 }
 
 ALLOT_FUNCTION void *allot_banks_alloc(allot_banks *banks, allot_wish wish, size_t bytes)
@@ -54,7 +64,8 @@ ALLOT_FUNCTION void *allot_banks_alloc(allot_banks *banks, allot_wish wish, size
     if (ALLOT_GUARDS) {
         return allot_banks_guarded_request(banks, NULL, wish, ALLOT_ALIGNMENT, bytes, ALLOT_CALLER);
     }
-    return allot_banks_aligned_alloc(banks, wish, ALLOT_ALIGNMENT, bytes);
+    return is_wish(wish) ? allot_banks_aligned_alloc(banks, wish, ALLOT_ALIGNMENT, bytes)
+                         : allot_banks_serve_anywhere(banks, ALLOT_ALIGNMENT, bytes);
 }
 
 ALLOT_FUNCTION void *allot_banks_realloc(allot_banks *banks, void *block, size_t alignment,

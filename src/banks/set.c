@@ -1,6 +1,7 @@
 #include "banks/banks.h"
 #include "heap/attempt.h"
 #include "heap/opening.h"
+#include "heap/regions.h"
 
 ALLOT_FUNCTION allot_banks *allot_banks_init(allot_heap *heap, allot_ram ram)
 {
@@ -41,10 +42,20 @@ ALLOT_FUNCTION allot_region_status allot_banks_add(allot_banks *banks, void *mem
     return has_room ? ALLOT_REGION_ADDED : ALLOT_REGION_TOO_MANY;
 }
 
+/// Whether `block` points into one of the heap's spans.
+ALLOT_INLINE bool heap_spans(allot_heap *heap, const void *block)
+{
+    const heap_ref ref = ref_to(heap, (uintptr_t)block);
+    const allot_lock_key key = allot_lock_enter(&state_of(heap)->lock);
+    const heap_span span = span_around(heap, ref);
+    allot_lock_leave(&state_of(heap)->lock, key);
+    return (ref - span.base) / 8U < span.eighths && within_reach(heap, (uintptr_t)block);
+}
+
 ALLOT_FUNCTION allot_heap *allot_banks_heap_of(allot_banks *banks, const void *block)
 {
     const ram_bank *bank = &banks->banks[bank_count(banks) - 1U];
-    while (bank != banks->banks && !allot_heap_overlaps(heap_of_bank(bank), block, 1)) {
+    while (bank != banks->banks && !heap_spans(heap_of_bank(bank), block)) {
         bank--;
     }
     return heap_of_bank(bank);
