@@ -3,6 +3,7 @@
 
 #include "adapters/system/short_path.h"
 #include "heap/counts.h"
+#include "heap/holes.h"
 
 #if ALLOT_PORT == ALLOT_PORT_FREERTOS && FREERTOS_CORES == 1
 #define FREERTOS_ONE_CORE 1
@@ -55,19 +56,7 @@ FREERTOS_FUNCTION void xPortResetHeapMinimumEverFreeHeapSize(void)
     }
 }
 
-ALLOT_FUNCTION static bool note_free_block(const allot_block *block, void *context)
-{
-    HeapStats_t *const stats = context;
-    if (!block->used) {
-        stats->xNumberOfFreeBlocks++;
-        if (block->total_bytes < stats->xSizeOfSmallestFreeBlockInBytes) {
-            stats->xSizeOfSmallestFreeBlockInBytes = block->total_bytes;
-        }
-    }
-    return true;
-}
-
-ALLOT_INLINE void add_heap_to_stats(allot_heap *heap, HeapStats_t *stats)
+ALLOT_INLINE void add_heap_to_stats(allot_heap *heap, HeapStats_t *stats, hole_tally *holes)
 {
     // Applications size a request by this, so it is the largest block that a search can find.
     // Asking empties any quarantine, which the counts must include.
@@ -75,7 +64,7 @@ ALLOT_INLINE void add_heap_to_stats(allot_heap *heap, HeapStats_t *stats)
     if (request != 0 && request + HEADER_BYTES > stats->xSizeOfLargestFreeBlockInBytes) {
         stats->xSizeOfLargestFreeBlockInBytes = request + HEADER_BYTES;
     }
-    if (!allot_heap_walk(heap, note_free_block, stats)) {
+    if (!allot_heap_count_holes(heap, holes)) {
         allot_on_fault(ALLOT_FAULT_DAMAGE, heap, NULL);
     }
     const allot_lock_key key = allot_lock_enter(&state_of(heap)->lock);
@@ -87,11 +76,14 @@ ALLOT_INLINE void add_heap_to_stats(allot_heap *heap, HeapStats_t *stats)
 
 ALLOT_FUNCTION void vPortGetHeapStats(HeapStats_t *stats)
 {
-    *stats = (HeapStats_t){.xSizeOfSmallestFreeBlockInBytes = SIZE_MAX};
+    *stats = (HeapStats_t){.xSizeOfLargestFreeBlockInBytes = 0};
+    hole_tally holes = NO_HOLES;
     allot_heap *heap = NULL;
     for (size_t bank = 0; (heap = system_heap_numbered(bank)) != NULL; bank++) {
-        add_heap_to_stats(heap, stats);
+        add_heap_to_stats(heap, stats, &holes);
     }
+    stats->xNumberOfFreeBlocks = holes.count;
+    stats->xSizeOfSmallestFreeBlockInBytes = holes.count != 0 ? holes.least_bytes : SIZE_MAX;
     const free_figures figures = read_free_figures();
     stats->xAvailableHeapSpaceInBytes = figures.now;
     stats->xMinimumEverFreeBytesRemaining = figures.lowest;

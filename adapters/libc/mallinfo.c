@@ -2,23 +2,24 @@
 // here: defining them would bring stdio into every program.
 #include "adapters/libc/calls.h"
 
+#include "heap/holes.h"
+
 #include <malloc.h>
 #include <stdio.h>
 
-ALLOT_FUNCTION static bool count_free_block(const allot_block *block, void *count)
-{
-    *(size_t *)count += block->used ? 0U : 1U;
-    return true;
-}
-
 ALLOT_STEP struct mallinfo libc_mallinfo(void)
 {
-    size_t free_blocks = 0;
-    (void)allot_walk(allot_system_as_allocator(), count_free_block, &free_blocks);
+    hole_tally holes = NO_HOLES;
+    allot_heap *const heap = allot_system_sole_heap;
+    if (heap != NULL) {
+        (void)allot_heap_count_holes(heap, &holes);
+    } else {
+        (void)allot_walk(allot_system_as_allocator(), allot_note_if_hole, &holes);
+    }
     const allot_stats stats = allot_system_stats();
     return (struct mallinfo){
         .arena = stats.used_bytes + stats.free_bytes,
-        .ordblks = free_blocks,
+        .ordblks = holes.count,
         .uordblks = stats.used_bytes,
         .fordblks = stats.free_bytes,
     };

@@ -172,7 +172,7 @@ static void a_full_heap_has_statistics(void **state)
     assert_int_equal(stats.xSizeOfSmallestFreeBlockInBytes, SIZE_MAX);
 }
 
-static void the_statistics_hold_the_lock_for_a_step_at_a_time(void **state)
+static void the_statistics_hold_the_lock_for_ten_blocks_at_most(void **state)
 {
     (void)state;
     for (int i = 0; i < 500; i++) {
@@ -180,7 +180,7 @@ static void the_statistics_hold_the_lock_for_a_step_at_a_time(void **state)
     }
     const unsigned long before = locks_taken;
     heap_stats();
-    assert_true(locks_taken - before >= 500);
+    assert_true(locks_taken - before >= 500 / 10);
 }
 
 static void the_counts_pass_two_to_the_31st(void **state)
@@ -304,7 +304,7 @@ int run_block_tests(void)
         HEAP_PROMISE(the_free_bytes_are_read_without_a_lock),
         HEAP_PROMISE(the_statistics_have_all_seven_fields),
         HEAP_PROMISE(a_full_heap_has_statistics),
-        HEAP_PROMISE(the_statistics_hold_the_lock_for_a_step_at_a_time),
+        HEAP_PROMISE(the_statistics_hold_the_lock_for_ten_blocks_at_most),
         HEAP_PROMISE(the_counts_pass_two_to_the_31st),
         HEAP_PROMISE(a_bad_pointer_is_reported_and_not_counted_cleared_or_traced),
         HEAP_PROMISE(clearing_leaves_nothing_of_a_block_that_is_freed_moved_or_shrunk),

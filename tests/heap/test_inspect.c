@@ -1,5 +1,7 @@
 #include "heap/fixture.h"
 
+#include "heap/holes.h"
+
 #include <string.h>
 
 static void a_full_heap_has_statistics_and_no_free_block(void **state)
@@ -204,6 +206,32 @@ static bool mark_bookkeeping(const allot_block *block, void *context)
     return true;
 }
 
+static void assert_counting_agrees_with_a_walk(allot_heap *heap)
+{
+    hole_tally counted = NO_HOLES;
+    hole_tally walked = NO_HOLES;
+    assert_int_equal(allot_heap_count_holes(heap, &counted),
+                     allot_heap_walk(heap, allot_note_if_hole, &walked));
+    assert_memory_equal(&counted, &walked, sizeof walked);
+}
+
+static void holes_are_counted_as_a_walk_counts_them(void **state)
+{
+    (void)state;
+    uint8_t *const memory = fenced_memory(65536);
+    allot_heap *const heap = allot_heap_init(memory, 8192);
+    assert_int_equal(allot_heap_add_region(heap, memory + 8192, 65536 - 8192), ALLOT_REGION_ADDED);
+    void *blocks[200] = {NULL};
+    uint32_t seed = 1;
+    for (uint32_t step = 0; step < 2000; step++) {
+        void **const block = &blocks[random_below(&seed, COUNT_OF(blocks))];
+        allot_heap_free(heap, *block);
+        *block = step % 3 != 0 ? must_alloc(heap, random_size(&seed, 8)) : NULL;
+        assert_counting_agrees_with_a_walk(heap);
+    }
+    assert_true(assert_sound(heap).free_blocks > 10);
+}
+
 static void the_check_finds_any_flipped_bit_of_a_header_link_head_or_map(void **state)
 {
     (void)state;
@@ -229,6 +257,7 @@ static void the_check_finds_any_flipped_bit_of_a_header_link_head_or_map(void **
         for (unsigned bit = 0; bit < 32; bit++) {
             **word ^= 1U << bit;
             assert_false(allot_heap_check(f.heap));
+            assert_counting_agrees_with_a_walk(f.heap);
             **word ^= 1U << bit;
         }
     }
@@ -287,6 +316,7 @@ int run_inspect_tests(void)
         PROMISE(a_walk_sees_each_lasting_block_once_while_the_heap_changes),
         PROMISE(a_walk_is_not_misled_by_new_contents_where_it_rests),
         PROMISE(the_check_finds_any_flipped_bit_of_the_region_table),
+        PROMISE(holes_are_counted_as_a_walk_counts_them),
         PROMISE(a_visitor_may_stop_the_walk_or_free_what_it_is_shown),
         PROMISE(the_check_finds_any_flipped_bit_of_a_header_link_head_or_map),
         PROMISE(a_walk_that_is_thrown_back_ends_at_damage_that_it_had_passed),

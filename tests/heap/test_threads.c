@@ -1,4 +1,5 @@
 // Built with a real lock, at -O3 and with link-time optimisation.
+#include "heap/holes.h"
 #include "support/sharing.h"
 #include "support/testing.h"
 
@@ -10,7 +11,9 @@ enum {
 
 static bool check_heap(allot_instance *self)
 {
-    return allot_heap_check((allot_heap *)self);
+    hole_tally holes = NO_HOLES;
+    return allot_heap_check((allot_heap *)self) &&
+           allot_heap_count_holes((allot_heap *)self, &holes);
 }
 
 static void threads_share_a_heap_and_it_checks_out_meanwhile(void **state)
