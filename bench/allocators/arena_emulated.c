@@ -16,6 +16,7 @@ typedef struct arena_costs {
     tally grow;
     tally mark;
     tally rewind;
+    tally reset;
 } arena_costs;
 
 static uint32_t must_allocate(core *target, tally *costs, const char *name, core_arguments with)
@@ -56,6 +57,7 @@ void report_arena_emulated(report *out, const trace_list *traces)
         }
     }
     must_allocate(target, &costs.alloc, "bench_alloc", (core_arguments){{0}});
+    tally_add(&costs.reset, core_call_named(target, "bench_reset", (core_arguments){0}).cost);
     core_close(target);
     image_free(program);
 
@@ -65,6 +67,7 @@ void report_arena_emulated(report *out, const trace_list *traces)
     report_cycles(out, "arena growth in place", costs.grow, 0);
     report_cycles(out, "arena mark", costs.mark, 0);
     report_cycles(out, "arena rewind", costs.rewind, 0);
+    report_cycles(out, "arena reset", costs.reset, 0);
     report_flash(out, "arena init, alloc", "arena-size");
     report_flash(out, "arena init, alloc, mark, rewind, reset", "arena-marks-size");
     report_end_table(out);

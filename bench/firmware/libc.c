@@ -11,6 +11,7 @@
 
 enum {
     ALIGNMENT = 32,
+    MALLINFO_BYTES = 40,
     ANY_REENT = CORE_RAM, ///< Never read: only a failure looks at it.
 };
 
@@ -185,8 +186,18 @@ static void report_overheads(report *out, const trace_list *traces)
 /// Over all traces, by trace_kind.
 typedef struct libc_costs {
     tally of[3];
+    tally mallinfo; ///< Halfway through each trace.
     uint64_t first_call_cycles;
 } libc_costs;
+
+static cost call_mallinfo(core *machine)
+{
+    const core_arguments room = {{MALLINFO_BYTES}};
+    const core_arguments result = {{core_call_named(machine, "malloc", room).value}};
+    const cost spent = core_call_named(machine, "mallinfo", result).cost;
+    core_call_named(machine, "free", result);
+    return spent;
+}
 
 static libc_costs measure_libc(const char *allocator, const char *libc, const trace_list *traces)
 {
@@ -201,6 +212,9 @@ static libc_costs measure_libc(const char *allocator, const char *libc, const tr
         for (size_t i = 0; i < trace->event_count; i++) {
             const trace_event event = trace->events[i];
             tally_add(&costs.of[event.kind], (cost){.cycles = play(&self, event)});
+            if (i == trace->event_count / 2) {
+                tally_add(&costs.mallinfo, call_mallinfo(self.core));
+            }
         }
         close_player(&self);
     }
@@ -235,6 +249,10 @@ static void report_beside_stock(report *out, const trace_list *traces)
                 mean_cycles(stock.of[TRACE_FREE]));
         compare(out, libcs[i], "free, worst", (double)allot.of[TRACE_FREE].worst.cycles,
                 (double)stock.of[TRACE_FREE].worst.cycles);
+        compare(out, libcs[i], "realloc, mean", mean_cycles(allot.of[TRACE_REALLOC]),
+                mean_cycles(stock.of[TRACE_REALLOC]));
+        compare(out, libcs[i], "mallinfo, worst", (double)allot.mallinfo.worst.cycles,
+                (double)stock.mallinfo.worst.cycles);
         compare(out, libcs[i], "first malloc, with set-up", (double)allot.first_call_cycles,
                 (double)stock.first_call_cycles);
     }

@@ -1,6 +1,6 @@
 # The same program, an sbrk and the C library's functions, is linked with and without Allot.
 set(program "${allot_SOURCE_DIR}/bench/heap/adapters/libc.c")
-set(plain bench_init malloc calloc aligned_alloc realloc free)
+set(plain bench_init malloc calloc aligned_alloc realloc free mallinfo)
 set(heap_bytes 0x800000)
 target_compile_definitions(bench_firmware PRIVATE LIBC_HEAP_BYTES=${heap_bytes})
 
@@ -8,10 +8,14 @@ allot_add_image(bench_firmware libc-bare-heap CPU m4 ALLOT
     KEEP allot_heap_init allot_heap_alloc allot_heap_calloc allot_heap_aligned_alloc
         allot_heap_realloc allot_heap_free)
 
+# Newlib's mallinfo brings in stdio, which is never called.
+set(no_files _close _fstat _isatty _lseek _read _write)
+list(TRANSFORM no_files REPLACE ".+" "-Wl,--defsym=\\0=0")
+
 function(add_libc_pair name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "KEEP;ADAPTERS;OPTIONS")
     allot_add_image(bench_firmware libc-stock-${name} CPU m4 SOURCES "${program}"
-        KEEP bench_init malloc realloc free OPTIONS ${arg_OPTIONS})
+        KEEP bench_init malloc realloc free mallinfo OPTIONS ${arg_OPTIONS} ${no_files})
 
     # As options, because sources would be compiled for the host too. The heap lies at CORE_RAM.
     list(TRANSFORM arg_ADAPTERS PREPEND "${ALLOT_DIST_DIR}/")

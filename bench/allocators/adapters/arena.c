@@ -5,6 +5,7 @@
 void *bench_grow(void *block, size_t old_bytes, size_t bytes);
 void bench_mark(void);
 void bench_rewind(void);
+void bench_reset(void);
 
 static allot_arena *arena;
 static allot_mark mark;
@@ -38,4 +39,9 @@ void bench_mark(void)
 void bench_rewind(void)
 {
     allot_arena_rewind(arena, mark);
+}
+
+void bench_reset(void)
+{
+    allot_arena_reset(arena);
 }
