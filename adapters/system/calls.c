@@ -83,12 +83,8 @@ ALLOT_FUNCTION void allot_system_free(void *block)
     }
 }
 
-ALLOT_FUNCTION size_t allot_system_usable_size(const void *block)
+ALLOT_APART size_t usable_size_on_long_path(const void *block)
 {
-    short_path_target *const target = SHORT_PATH_TARGET;
-    if (SHORT_PATH_IS_OPEN(target)) {
-        return SHORT_PATH_CALL(usable_size)(target, block);
-    }
     const system_view view = allot_system_view();
     if (view.front.self != NULL) {
         return allot_usable_size(view.front, block);
@@ -98,6 +94,13 @@ ALLOT_FUNCTION size_t allot_system_usable_size(const void *block)
         return 0;
     }
     return allot_heap_usable_size(view.heap, block);
+}
+
+ALLOT_FUNCTION size_t allot_system_usable_size(const void *block)
+{
+    short_path_target *const target = SHORT_PATH_TARGET;
+    return SHORT_PATH_IS_OPEN(target) ? SHORT_PATH_CALL(usable_size)(target, block)
+                                      : usable_size_on_long_path(block);
 }
 
 ALLOT_FUNCTION allot_stats allot_system_stats(void)

@@ -144,6 +144,8 @@ typedef uint32_t ALLOT_MAY_ALIAS allot_word;
     ((defined(__ARM_FEATURE_CLZ) && (defined(__thumb2__) || !defined(__thumb__))) ||               \
      defined(__x86_64__) || defined(__i386__) || defined(__riscv_zbb))
 
+#define ALLOT_COUNTS_ZEROS 1
+
 /// The zeros above the highest set bit. `bits` is not zero.
 ALLOT_INLINE uint32_t leading_zeros(uint32_t bits)
 {
@@ -157,6 +159,8 @@ ALLOT_INLINE uint32_t trailing_zeros(uint32_t bits)
 }
 
 #else
+
+#define ALLOT_COUNTS_ZEROS 0
 
 ALLOT_STEP uint32_t leading_zeros(uint32_t bits)
 {
@@ -182,6 +186,17 @@ ALLOT_INLINE uint32_t opaque(uint32_t value)
     __asm__("" : "+r"(value));
 #endif
     return value;
+}
+
+/// Returns a constant that is about to be multiplied by. For Thumb-1, GCC would otherwise replace
+/// the one multiplication with as many as 16 shifts and sums.
+ALLOT_INLINE uint32_t as_factor(uint32_t constant)
+{
+#if defined(__thumb__) && !defined(__thumb2__)
+    return opaque(constant);
+#else
+    return constant;
+#endif
 }
 
 /// Starts to fetch a line that is about to be written. Only a core that may share it with another

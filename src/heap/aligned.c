@@ -12,11 +12,7 @@ ALLOT_STEP void *alloc_with_lead(allot_heap *heap, size_t alignment, size_t byte
     size_class class;
     if (bytes > state->longest_request || slack > state->longest_request - bytes ||
         !find_class(heap, block_bytes_for(bytes + slack), &class)) {
-        if (!is_attempt) {
-            return allot_heap_refuse_request(heap, bytes, alignment, key);
-        }
-        allot_lock_leave(&state->lock, key);
-        return NULL;
+        return refuse_shortage(heap, bytes, alignment, key, is_attempt);
     }
     const candidate found = first_of_class(heap, class);
     if (is_damaged(heap, found)) {
@@ -57,6 +53,9 @@ ALLOT_FUNCTION void *allot_heap_try_alloc(allot_heap *heap, size_t alignment, si
         const guard_ward ward = allot_heap_ward(heap);
         guard_request request = request_by_allot(alignment, bytes, ALLOT_CALLER);
         return allot_guard_serve(&ward, 1, &request);
+    }
+    if (!ALLOT_FOR_SIZE && alignment <= GRANULE_BYTES) {
+        return allot_heap_try_plain_alloc(heap, bytes);
     }
     return alloc_with_lead(heap, alignment, bytes, true);
 }

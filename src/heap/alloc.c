@@ -1,7 +1,8 @@
 #include "heap/guarded.h"
 #include "heap/take.h"
 
-ALLOT_INLINE void *alloc_bare(allot_heap *heap, size_t bytes)
+/// A lack of memory is reported unless `is_attempt`.
+ALLOT_INLINE void *alloc_bare(allot_heap *heap, size_t bytes, bool is_attempt)
 {
     const allot_lock_key key = allot_lock_enter(&state_of(heap)->lock);
     const uint32_t need = block_bytes_for(bytes);
@@ -26,17 +27,22 @@ ALLOT_INLINE void *alloc_bare(allot_heap *heap, size_t bytes)
             return serve(heap, first_of_class(heap, class), need, key);
         }
     }
-    return refuse_unless_guarded(heap, bytes, ALLOT_ALIGNMENT, key);
+    return refuse_shortage(heap, bytes, ALLOT_ALIGNMENT, key, is_attempt);
+}
+
+ALLOT_FUNCTION void *allot_heap_try_plain_alloc(allot_heap *heap, size_t bytes)
+{
+    return alloc_bare(heap, bytes, true);
 }
 
 #if ALLOT_GUARDS
 ALLOT_FUNCTION void *allot_heap_alloc_shell(allot_heap *heap, size_t bytes)
 {
-    return alloc_bare(heap, bytes);
+    return alloc_bare(heap, bytes, false);
 }
 #else // With guards it is in guarded.c.
 ALLOT_FUNCTION void *allot_heap_alloc(allot_heap *heap, size_t bytes)
 {
-    return alloc_bare(heap, bytes);
+    return alloc_bare(heap, bytes, false);
 }
 #endif

@@ -7,7 +7,7 @@
 /// Frees the block at `start`, where one can start in `span`, and releases the lock.
 ALLOT_INLINE void free_within(allot_heap *heap, heap_span span, heap_ref start, allot_lock_key key)
 {
-    if (ALLOT_UNLIKELY(!release(heap, span, start, VERIFY_AND_FREE))) {
+    if (ALLOT_UNLIKELY(!release(heap, span, start))) {
         allot_heap_refuse_block(heap, payload_at(heap, start), key);
         return;
     }

@@ -54,7 +54,7 @@ ALLOT_APART allot_fault give_heap_shell(allot_instance *self, uintptr_t shell)
     if (ALLOT_UNLIKELY(!can_start_at(span, start))) {
         span = span_around(heap, start);
     }
-    const bool is_sound = release(heap, span, start, VERIFY_AND_FREE);
+    const bool is_sound = release(heap, span, start);
     allot_lock_leave(&state_of(heap)->lock, key);
     return ALLOT_LIKELY(is_sound) ? ALLOT_FAULT_NONE : ALLOT_FAULT_DAMAGE;
 }

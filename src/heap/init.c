@@ -29,6 +29,16 @@ ALLOT_INLINE uint32_t list_head_bytes(uint32_t bytes)
     return third < SMALL_HEAP_LISTS * 4U ? third : SMALL_HEAP_LISTS * 4U;
 }
 
+/// Sets one pair of words or more. A small image need not link memset for that.
+ALLOT_INLINE void fill_pairs(allot_heap *heap, heap_ref from, heap_ref to, uint32_t value)
+{
+    _Static_assert(sizeof(heap_state) % 8U == 4U, "the state has an odd number of words");
+    do {
+        header_at(heap, from)[0] = header_at(heap, from)[1] = value;
+        from += 8U;
+    } while (from != to);
+}
+
 ALLOT_FUNCTION allot_heap *allot_heap_init(void *memory, size_t bytes)
 {
     const uintptr_t address = (uintptr_t)memory;
@@ -45,10 +55,9 @@ ALLOT_FUNCTION allot_heap *allot_heap_init(void *memory, size_t bytes)
     if (ALLOT_GUARDS) {
         allot_guard_open(heap_guard_state(heap), memory, bytes);
     }
-    // Word by word, so that a small image need not link memset.
-    for (heap_ref ref = handle - (uint32_t)sizeof(heap_state); ref != start; ref += 4U) {
-        *header_at(heap, ref) = (int32_t)(ref - handle) < 0 ? 0U : handle;
-    }
+    // The state's first word is the stamp's, which leaves an even number.
+    fill_pairs(heap, handle - (uint32_t)sizeof(heap_state) + 4U, handle, opaque(0));
+    fill_pairs(heap, handle, start, handle);
     heap_state *const state = state_of(heap);
     state->stamp = stamp_for(heap, HEAP_MAGIC, HEAP_FORMAT_VERSION);
     state->first_block = start;

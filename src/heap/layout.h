@@ -189,13 +189,13 @@ ALLOT_INLINE bool can_end_at(heap_span span, heap_ref ref)
 
 ALLOT_INLINE void mark_used(allot_heap *heap, heap_ref start, uint32_t bytes, block_tag tag)
 {
-    *header_at(heap, start) = (bytes + tag) * HEADER_MIX + (start - handle_ref(heap));
+    *header_at(heap, start) = (bytes + tag) * as_factor(HEADER_MIX) + (start - handle_ref(heap));
 }
 
 /// The size plus the tag, if a used block starts at `start`.
 ALLOT_INLINE uint32_t read_used(const allot_heap *heap, heap_ref start)
 {
-    return (*header_at(heap, start) - opaque(start - handle_ref(heap))) * HEADER_UNMIX;
+    return (*header_at(heap, start) - opaque(start - handle_ref(heap))) * as_factor(HEADER_UNMIX);
 }
 
 /// Changes a used block's tag without rewriting its header, so that damage stays damage.

@@ -18,6 +18,9 @@ enum {
     COARSE_FROM_BYTES = 2048,
 };
 
+/// Without an instruction for it, a count of zeros is worth some code to avoid.
+#define SHUNS_COUNTING_ZEROS (!ALLOT_COUNTS_ZEROS && !ALLOT_FOR_SIZE)
+
 typedef enum list_tier {
     TIER_EXACT,
     TIER_RANGED,
@@ -40,7 +43,8 @@ ALLOT_INLINE size_class ranged_class(uint32_t bytes)
         return (size_class){.tier = TIER_RANGED, .index = 32U - zeros};
     }
     // The top three bits, from 4 to 7, pick the quarter. 256 bytes have a shift of 6.
-    const uint32_t shift = 29U - zeros;
+    const uint32_t doublings = bytes >= 1024U ? 2U : bytes / 512U;
+    const uint32_t shift = SHUNS_COUNTING_ZEROS ? 6U + doublings : 29U - zeros;
     return (size_class){.tier = TIER_RANGED, .index = (bytes >> shift) + shift * 4U - 28U};
 }
 
@@ -163,6 +167,14 @@ ALLOT_STEP void file_block(allot_heap *heap, heap_ref start, heap_ref end)
     }
 }
 
+/// Whether `number`, which may be any value, is that of the list for `bytes`, and that is a coarse
+/// one.
+ALLOT_INLINE bool is_coarse_list_for(uint32_t number, uint32_t bytes)
+{
+    const uint32_t top_bit = number - TIER_LISTS - 1U;
+    return bytes >= COARSE_FROM_BYTES && top_bit < 32U && bytes >> top_bit == 1U;
+}
+
 /// Gives the listed block that ends at `end` an earlier start, and puts it first on the right list.
 /// `may_stay` asks to look whether it is there already, as a large block often is.
 ALLOT_STEP void extend_block(allot_heap *heap, heap_ref start, heap_ref end, bool may_stay)
@@ -174,6 +186,9 @@ ALLOT_STEP void extend_block(allot_heap *heap, heap_ref start, heap_ref end, boo
         return;
     }
     mark_free(heap, start, end, TAG_LISTED);
+    if (SHUNS_COUNTING_ZEROS && is_coarse_list_for(*previous_before(heap, end), bytes)) {
+        return;
+    }
     const size_class class = ranged_class(bytes);
     if (*previous_before(heap, end) != list_number(class)) {
         unlist_block(heap, end);

@@ -5,34 +5,18 @@
 #include "heap/release.h"
 #include "heap/take.h"
 
-/// A used block, and how far it and its free neighbours reach.
-typedef struct neighbourhood {
-    heap_ref from;
-    heap_ref start;
-    heap_ref end;
-    heap_ref to;
-} neighbourhood;
-
 /// False if `block` is no used block between sound neighbours.
 ALLOT_STEP bool survey(allot_heap *heap, const void *block, neighbourhood *around)
 {
     const heap_ref start = start_of(heap, block);
-    const heap_span span = span_around(heap, start);
-    if (ALLOT_UNLIKELY(!can_hold_block(heap, span, start) ||
-                       !release(heap, span, start, VERIFY_ONLY))) {
-        return false;
+    heap_span span = first_span(heap);
+    if (ALLOT_FOR_SIZE || !can_hold_block(heap, span, start)) {
+        span = span_around(heap, start);
+        if (ALLOT_UNLIKELY(!can_hold_block(heap, span, start))) {
+            return false;
+        }
     }
-    const uint32_t untag = ~(uint32_t)TAG_MASK;
-    const uint32_t header = read_used(heap, start);
-    const heap_ref end = start + (header & untag);
-    const uint32_t next = *header_at(heap, end);
-    *around = (neighbourhood){
-        .from = (header & TAG_MASK) == TAG_USED ? start : *footer_before(heap, start) & untag,
-        .start = start,
-        .end = end,
-        .to = (next & TAG_USED) != 0 ? end : next & untag,
-    };
-    return true;
+    return ALLOT_LIKELY(survey_or_release(heap, span, start, around));
 }
 
 ALLOT_INLINE void unfile_block(allot_heap *heap, heap_ref start, heap_ref end)
@@ -42,20 +26,17 @@ ALLOT_INLINE void unfile_block(allot_heap *heap, heap_ref start, heap_ref end)
     }
 }
 
-/// Makes the block `bytes` long from `start`, which is `around.start` or `around.from`.
+/// Makes the block `bytes` long from `start`, and leaves the rest free as far as `around.to`.
+/// `start` is `around.start` or else `around.from`, whose hole is off its list.
 ALLOT_STEP void reshape(allot_heap *heap, neighbourhood around, heap_ref start, uint32_t bytes)
 {
+    gauge_give(&state_of(heap)->gauge, around.end - around.start);
+    gauge_take(&state_of(heap)->gauge, bytes);
     if (around.to == around.end) {
         retag(heap, around.end, TAG_USED, TAG_USED_AFTER_FREE);
     } else {
         unfile_block(heap, around.end, around.to);
     }
-    if (start != around.start) {
-        unfile_block(heap, around.from, around.start);
-        erase_header(heap, around.start);
-    }
-    gauge_give(&state_of(heap)->gauge, around.end - around.start);
-    gauge_take(&state_of(heap)->gauge, bytes);
     mark_used(heap, start, bytes, start == around.from ? TAG_USED : TAG_USED_AFTER_FREE);
     file_rest(heap, start + bytes, around.to);
 }
@@ -79,10 +60,44 @@ ALLOT_INLINE bool is_worth_sliding(const allot_heap *heap, neighbourhood around,
             !find_class(heap, need + (uint32_t)slack, &class));
 }
 
-/// Resizes `block` where it is or, failing that, slides its start down into the free block before.
-/// A slid block still covers the old contents, for the caller to move and then trim.
-ALLOT_STEP resize_result reshape_among_neighbours(allot_heap *heap, void *block, size_t alignment,
-                                                  size_t bytes)
+/// Frees the end of a block that has slid, now that its contents have left that.
+ALLOT_INLINE void trim_block(allot_heap *heap, void *block, uint32_t need)
+{
+    const allot_lock_key key = allot_lock_enter(&state_of(heap)->lock);
+    neighbourhood around;
+    if (!survey(heap, block, &around)) {
+        allot_heap_refuse_block(heap, block, key);
+        return;
+    }
+    reshape(heap, around, around.start, need);
+    allot_lock_leave(&state_of(heap)->lock, key);
+}
+
+/// Moves the block down into the free one before it, and releases the lock. The block covers its
+/// old contents for as long as they are being copied.
+ALLOT_APART void *slide(allot_heap *heap, const neighbourhood *was, uint32_t need,
+                        allot_lock_key key)
+{
+    const neighbourhood around = *was;
+    const uint32_t covering = around.end - around.from;
+    unfile_block(heap, around.from, around.start);
+    erase_header(heap, around.start);
+    reshape(heap, around, around.from, need > covering ? need : covering);
+    allot_lock_leave(&state_of(heap)->lock, key);
+
+    void *const block = payload_at(heap, around.from);
+    const uint32_t old_bytes = around.end - around.start;
+    const uint32_t kept_bytes = (old_bytes < need ? old_bytes : need) - HEADER_BYTES;
+    sanitizer_reveal(block, around.start - around.from + kept_bytes);
+    ALLOT_MEMMOVE(block, payload_at(heap, around.start), kept_bytes);
+    if (need < covering) {
+        trim_block(heap, block, need);
+    }
+    return block;
+}
+
+/// Resizes `block` where it is or, failing that, slides it down into the free block before.
+ALLOT_STEP resize_result resize_block(allot_heap *heap, void *block, size_t alignment, size_t bytes)
 {
     const allot_lock_key key = allot_lock_enter(&state_of(heap)->lock);
     neighbourhood around;
@@ -90,40 +105,23 @@ ALLOT_STEP resize_result reshape_among_neighbours(allot_heap *heap, void *block,
         allot_heap_refuse_block(heap, block, key);
         return (resize_result){.is_fault = true};
     }
-    const size_t old_bytes = around.end - around.start - HEADER_BYTES;
-    resize_result result = {.kept_bytes = old_bytes < bytes ? old_bytes : bytes};
     if (bytes <= around.to - around.from - HEADER_BYTES) {
         const uint32_t need = block_bytes_for(bytes);
         if (need <= around.to - around.start && is_aligned_at(heap, around.start, alignment)) {
             if (need != around.end - around.start) {
                 reshape(heap, around, around.start, need);
             }
-            result.block = block;
-        } else if (is_worth_sliding(heap, around, alignment, need)) {
-            const uint32_t covering = around.end - around.from;
-            reshape(heap, around, around.from, need > covering ? need : covering);
-            result.block = payload_at(heap, around.from);
+            allot_lock_leave(&state_of(heap)->lock, key);
+            return (resize_result){.block = block};
+        }
+        if (is_worth_sliding(heap, around, alignment, need)) {
+            const neighbourhood spilled = around; // So that the other paths keep it in registers.
+            return (resize_result){.block = slide(heap, &spilled, need, key)};
         }
     }
     allot_lock_leave(&state_of(heap)->lock, key);
-    return result;
-}
-
-/// Moves the contents of a block that has slid, and frees what it no longer needs.
-ALLOT_APART void finish_slide(allot_heap *heap, resize_result slid, const void *old, size_t bytes)
-{
-    sanitizer_reveal(slid.block, (uintptr_t)old + slid.kept_bytes - (uintptr_t)slid.block);
-    ALLOT_MEMMOVE(slid.block, old, slid.kept_bytes);
-    (void)reshape_among_neighbours(heap, slid.block, 1, bytes);
-}
-
-ALLOT_STEP resize_result resize_block(allot_heap *heap, void *block, size_t alignment, size_t bytes)
-{
-    const resize_result result = reshape_among_neighbours(heap, block, alignment, bytes);
-    if (result.block != NULL && result.block != block) {
-        finish_slide(heap, result, block, bytes);
-    }
-    return result;
+    const size_t old_bytes = around.end - around.start - HEADER_BYTES;
+    return (resize_result){.kept_bytes = old_bytes < bytes ? old_bytes : bytes};
 }
 
 #if ALLOT_GUARDS

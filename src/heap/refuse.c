@@ -12,6 +12,12 @@ ALLOT_COLD void *allot_heap_refuse_request(allot_heap *heap, size_t bytes, size_
     return NULL;
 }
 
+ALLOT_COLD void *allot_heap_refuse_attempt(allot_heap *heap, allot_lock_key key)
+{
+    allot_lock_leave(&state_of(heap)->lock, key);
+    return NULL;
+}
+
 ALLOT_COLD void *allot_heap_refuse_damaged(allot_heap *heap, heap_ref start, allot_lock_key key)
 {
     allot_lock_leave(&state_of(heap)->lock, key);

@@ -8,15 +8,19 @@
 void *allot_heap_refuse_request(allot_heap *heap, size_t bytes, size_t alignment,
                                 allot_lock_key key);
 
-/// Guards have more to try, and report for themselves.
-ALLOT_INLINE void *refuse_unless_guarded(allot_heap *heap, size_t bytes, size_t alignment,
-                                         allot_lock_key key)
+/// One that is neither counted nor reported, since its caller has more to try.
+void *allot_heap_refuse_attempt(allot_heap *heap, allot_lock_key key);
+
+/// With guards every request is an attempt: they report for themselves.
+ALLOT_INLINE void *refuse_shortage(allot_heap *heap, size_t bytes, size_t alignment,
+                                   allot_lock_key key, bool is_attempt)
 {
     if (ALLOT_GUARDS) {
         allot_lock_leave(&state_of(heap)->lock, key);
         return NULL;
     }
-    return allot_heap_refuse_request(heap, bytes, alignment, key);
+    return is_attempt ? allot_heap_refuse_attempt(heap, key)
+                      : allot_heap_refuse_request(heap, bytes, alignment, key);
 }
 
 /// A request that met a damaged free block, whose footer says `start`. Returns NULL. For guards it

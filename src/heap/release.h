@@ -5,10 +5,13 @@
 #include "heap/counts.h"
 #include "heap/verify.h"
 
-typedef enum release_mode {
-    VERIFY_ONLY,
-    VERIFY_AND_FREE,
-} release_mode;
+/// A used block, and how far it and its free neighbours reach.
+typedef struct neighbourhood {
+    heap_ref from;
+    heap_ref start;
+    heap_ref end;
+    heap_ref to;
+} neighbourhood;
 
 /// A used block, and the one before it.
 typedef struct used_block {
@@ -37,9 +40,14 @@ ALLOT_INLINE void absorb(allot_heap *heap, used_block block)
     }
 }
 
-/// The rest of `release`, once all is known to be sound up to the block's end.
+ALLOT_INLINE neighbourhood reaching_to(used_block block, heap_ref to)
+{
+    return (neighbourhood){.from = block.from, .start = block.start, .end = block.end, .to = to};
+}
+
+/// The rest of survey_or_release, once all is known to be sound up to the block's end.
 ALLOT_INLINE bool release_before_next(allot_heap *heap, heap_span span, used_block block,
-                                      release_mode mode)
+                                      neighbourhood *around)
 {
     const uint32_t next = *header_at(heap, block.end);
     if (has_tag(span, next, TAG_LISTED)) {
@@ -47,7 +55,9 @@ ALLOT_INLINE bool release_before_next(allot_heap *heap, heap_span span, used_blo
                                            has_bad_links(heap, block.end, next))) {
             return false;
         }
-        if (mode == VERIFY_AND_FREE) {
+        if (around != NULL) {
+            *around = reaching_to(block, next);
+        } else {
             absorb(heap, block);
             // Between two listed blocks is the longest path, with no time to try a short cut.
             extend_block(heap, block.from, next, block.before != TAG_LISTED);
@@ -55,7 +65,9 @@ ALLOT_INLINE bool release_before_next(allot_heap *heap, heap_span span, used_blo
         return true;
     }
     if (ALLOT_LIKELY(has_tag(span, block.end + read_used(heap, block.end), TAG_USED))) {
-        if (mode == VERIFY_AND_FREE) {
+        if (around != NULL) {
+            *around = reaching_to(block, block.end);
+        } else {
             retag(heap, block.end, TAG_USED, TAG_USED_AFTER_FREE);
             absorb(heap, block);
             if (!ALLOT_FOR_SIZE && block.before != TAG_USED) {
@@ -71,7 +83,9 @@ ALLOT_INLINE bool release_before_next(allot_heap *heap, heap_span span, used_blo
                                        *footer_before(heap, to) != block.end + TAG_SLIVER)) {
         return false;
     }
-    if (mode == VERIFY_AND_FREE) {
+    if (around != NULL) {
+        *around = reaching_to(block, to);
+    } else {
         absorb(heap, block);
         list_block(heap, block.from, to);
     }
@@ -79,8 +93,10 @@ ALLOT_INLINE bool release_before_next(allot_heap *heap, heap_span span, used_blo
 }
 
 /// Whether a used block between sound neighbours starts at `start`, where one can start in `span`.
-/// Nothing is written unless that is so. With checks off it is taken on trust.
-ALLOT_INLINE bool release(allot_heap *heap, heap_span span, heap_ref start, release_mode mode)
+/// With checks off it is taken on trust. If so, sets `*around` or, if that is NULL, frees the
+/// block.
+ALLOT_INLINE bool survey_or_release(allot_heap *heap, heap_span span, heap_ref start,
+                                    neighbourhood *around)
 {
     const uint32_t tagged_end = opaque(start + read_used(heap, start));
     used_block block = {
@@ -105,12 +121,18 @@ ALLOT_INLINE bool release(allot_heap *heap, heap_span span, heap_ref start, rele
     }
     // The same call three times, so that each kind of block before gets code of its own.
     if (!ALLOT_FOR_SIZE && block.before == TAG_USED) {
-        return release_before_next(heap, span, block, mode);
+        return release_before_next(heap, span, block, around);
     }
     if (!ALLOT_FOR_SIZE && block.before == TAG_LISTED) {
-        return release_before_next(heap, span, block, mode);
+        return release_before_next(heap, span, block, around);
     }
-    return release_before_next(heap, span, block, mode);
+    return release_before_next(heap, span, block, around);
+}
+
+/// Frees the block at `start`, or else writes nothing and returns false.
+ALLOT_INLINE bool release(allot_heap *heap, heap_span span, heap_ref start)
+{
+    return survey_or_release(heap, span, start, NULL);
 }
 
 #endif

@@ -106,6 +106,9 @@ ALLOT_INLINE void carve(allot_heap *heap, candidate found, uint32_t need)
         ALLOT_LIKELY(rest_bytes >= RANGED_FROM_BYTES)) {
         // A large block often stays in its class.
         mark_free(heap, rest, found.end, TAG_LISTED);
+        if (SHUNS_COUNTING_ZEROS && is_coarse_list_for(list_number(found.class), rest_bytes)) {
+            return;
+        }
         const size_class class = ranged_class(rest_bytes);
         if (ALLOT_UNLIKELY(class.index != found.class.index)) {
             pop_candidate(heap, found);
@@ -125,7 +128,7 @@ ALLOT_INLINE void carve(allot_heap *heap, candidate found, uint32_t need)
 }
 
 /// Carves `need` bytes from `found` and releases the lock. NULL after a fault.
-ALLOT_STEP void *serve(allot_heap *heap, candidate found, uint32_t need, allot_lock_key key)
+ALLOT_INLINE void *serve(allot_heap *heap, candidate found, uint32_t need, allot_lock_key key)
 {
     if (is_damaged(heap, found)) {
         return allot_heap_refuse_damaged(heap, found.start, key);
@@ -134,5 +137,8 @@ ALLOT_STEP void *serve(allot_heap *heap, candidate found, uint32_t need, allot_l
     allot_lock_leave(&state_of(heap)->lock, key);
     return payload_at(heap, found.start);
 }
+
+/// What allot_heap_try_alloc does for the default alignment, without guards.
+void *allot_heap_try_plain_alloc(allot_heap *heap, size_t bytes);
 
 #endif

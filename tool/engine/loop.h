@@ -85,7 +85,7 @@ ALLOT_INLINE const trace_event *run_ahead(allot_allocator calls, held_block *blo
             // The block is live and in the only region, so this is all there is to a free.
             blocks[event.slot].distance = 0;
             const heap_ref start = handle_ref(heap) + (uint32_t)distance - HEADER_BYTES;
-            (void)release(heap, first_span(heap), start, VERIFY_AND_FREE);
+            (void)release(heap, first_span(heap), start);
         } else {
             const unsigned char *const address = ALLOT_LIKELY(event.kind == TRACE_ALLOC)
                                                      ? allot_heap_alloc(heap, event.bytes)
