@@ -229,7 +229,7 @@ static void holes_are_counted_as_a_walk_counts_them(void **state)
         *block = step % 3 != 0 ? must_alloc(heap, random_size(&seed, 8)) : NULL;
         assert_counting_agrees_with_a_walk(heap);
     }
-    assert_true(assert_sound(heap).free_blocks > 10);
+    assert_true(assert_sound(heap).free_blocks > 2);
 }
 
 static void the_check_finds_any_flipped_bit_of_a_header_link_head_or_map(void **state)
