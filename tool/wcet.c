@@ -18,7 +18,7 @@ static const char help[] =
     "interrupts masked. What cannot be bounded is reported with its address.\n"
     "\n"
     "  PROGRAM       A linked ELF file with its symbols. Build it with -g to see source lines.\n"
-    "  FUNCTION      Every function in the program, if none is named.\n"
+    "  FUNCTION      A symbol: in C++, the mangled name. With none, every function.\n"
     "  --fault NAME  Exclude every path into this function, as for allot_on_fault.\n"
     "  --hook NAME   Count this function as empty, as for allot_on_out_of_memory.\n"
     "  --json        Print the result as JSON.\n"
@@ -72,6 +72,28 @@ static bool parse_options(int argc, char **argv, wcet_options *options)
     return true;
 }
 
+/// Lists the C++ functions whose mangled names have the last part of `name`. False if there is
+/// none.
+static bool suggest_mangled(const code_map *code, const char *name)
+{
+    int end = (int)strcspn(name, "(<");
+    int start = end;
+    while (start > 0 && name[start - 1] != ':') {
+        start--;
+    }
+    char part[256];
+    snprintf(part, sizeof part, "%d%.*s", end - start, end - start, name + start);
+    const char *heading = "a C++ function goes by its mangled name:\n";
+    for (size_t i = 0; i < code->function_count; i++) {
+        const char *each = code->functions[i].raw_name;
+        if (strncmp(each, "_Z", 2) == 0 && strstr(each, part) != NULL) {
+            fprintf(stderr, "%s  %s\n", heading, elf_name_of(each).text);
+            heading = "";
+        }
+    }
+    return heading[0] == '\0';
+}
+
 static bool require_function(const char *path, const code_map *code, const char *name)
 {
     for (size_t i = 0; i < code->function_count; i++) {
@@ -79,9 +101,10 @@ static bool require_function(const char *path, const code_map *code, const char 
             return true;
         }
     }
-    fprintf(stderr,
-            "%s: no function is called `%s`: it may have been inlined, or left out as unused\n",
-            path, elf_name_of(name).text);
+    fprintf(stderr, "%s: no function is called `%s`: ", path, elf_name_of(name).text);
+    if (!suggest_mangled(code, name)) {
+        fputs("it may have been inlined, or left out as unused\n", stderr);
+    }
     return false;
 }
 

@@ -50,7 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         address += bytes;
     }
     code_mark literals = {address, 'd'};
-    const code_map code = {&section, 1, functions, FUNCTIONS, &literals, 1};
+    const code_map code = {&section, 1, functions, FUNCTIONS, &literals, 1, NULL, 0};
 
     analysis *functions_seen = analysis_open(&code);
     for (size_t i = 0; i < FUNCTIONS; i++) {

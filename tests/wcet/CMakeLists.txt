@@ -53,6 +53,7 @@ add_test(NAME wcet.command COMMAND test_wcet_command)
 
 set(cases CPU r5f SOURCES images/cases.S KEEP leaf)
 allot_add_image(test_wcet_command folded ${cases} OPTIONS -DFOLDED)
+allot_add_image(test_wcet_command in-ram ${cases} OPTIONS -DIN_RAM -Wa,-W -Wl,-N,--no-warn-rwx-segments)
 allot_add_image(test_wcet_command stripped ${cases} OPTIONS -s)
 allot_add_image(test_wcet_command big-endian ${cases} OPTIONS -mbig-endian -nostdlib)
 

@@ -166,6 +166,20 @@ static void an_unknown_stack_leaves_the_time_bounded(void **state)
     ASSERT_OBSTACLE("changes_mode", REMARK_UNKNOWN_STACK, FIGURE_STACK);
 }
 
+static void a_realigned_stack_counts_with_the_most_padding(void **state)
+{
+    (void)state;
+    ASSERT_BOUNDED({"calls_on_an_odd_stack", 29, 16, 0, false},
+                   {"realigns_its_locals", 17, 16 + 32 + 28, 0, true});
+}
+
+static void nothing_is_known_of_what_a_debugger_answers(void **state)
+{
+    (void)state;
+    assert_int_equal(ASSERT_OBSTACLE("asks_the_debugger", REMARK_WAIT, FIGURE_TIME).stack_bytes,
+                     16);
+}
+
 static void a_mask_is_followed_through_saves_and_calls(void **state)
 {
     (void)state;
@@ -173,6 +187,7 @@ static void a_mask_is_followed_through_saves_and_calls(void **state)
                    {"masks_twice_over", 16, 0, 11, false}, {"unmasks_if_it_masked", 9, 0, 3, false},
                    {"arm_masks_by_bits", 9, 0, 3, false});
     ASSERT_OBSTACLE("lock", REMARK_RETURNS_MASKED, FIGURE_MASKED);
+    ASSERT_OBSTACLE("shares_its_saved_mask", REMARK_RETURNS_MASKED, FIGURE_MASKED);
 }
 
 static void only_a_loop_under_the_mask_unbounds_the_masked_time(void **state)
@@ -195,6 +210,8 @@ int run_case_tests(void)
         cmocka_unit_test(a_loop_is_counted_if_its_count_can_be_proved),
         cmocka_unit_test(any_other_loop_is_reported_and_leaves_the_stack_bounded),
         cmocka_unit_test(an_unknown_stack_leaves_the_time_bounded),
+        cmocka_unit_test(a_realigned_stack_counts_with_the_most_padding),
+        cmocka_unit_test(nothing_is_known_of_what_a_debugger_answers),
         cmocka_unit_test(a_mask_is_followed_through_saves_and_calls),
         cmocka_unit_test(only_a_loop_under_the_mask_unbounds_the_masked_time),
     };

@@ -103,10 +103,18 @@ static void a_fault_handler_that_shares_its_code_is_not_excluded(void **state)
     assert_answer(WCET(IMAGE("folded"), "faults"), 1, "a loop of unknown count");
 }
 
+static void a_variable_among_the_code_is_no_constant(void **state)
+{
+    (void)state;
+    assert_answer(WCET(IMAGE("in-ram"), "table_in_ram"), 1, "an indirect jump");
+    assert_answer(WCET(IMAGE("in-ram"), "word_table"), 0, "word_table");
+}
+
 static void a_name_that_is_not_there_is_an_error(void **state)
 {
     (void)state;
     assert_error(WCET(cases, "leaf", "lef"), "no function is called `lef`");
+    assert_error(WCET(cases, "Motor::step()"), "mangled name:\n  _ZN5Motor4stepEv\n");
     assert_error(WCET(cases, "variable_table"), "no function is called `variable_table`");
     assert_error(WCET(cases, "leaf", "--hook", "lef"), "no function is called `lef`");
     assert_error(RUN(ALLOT_TOOL, "wcet"), "expected a PROGRAM");
@@ -142,6 +150,7 @@ int main(void)
         cmocka_unit_test(with_no_name_every_function_is_bounded_as_it_is_alone),
         cmocka_unit_test(the_user_can_exclude_further_functions),
         cmocka_unit_test(a_fault_handler_that_shares_its_code_is_not_excluded),
+        cmocka_unit_test(a_variable_among_the_code_is_no_constant),
         cmocka_unit_test(a_name_that_is_not_there_is_an_error),
         cmocka_unit_test(a_file_that_cannot_be_analysed_is_an_error),
     };

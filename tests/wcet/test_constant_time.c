@@ -19,6 +19,7 @@ typedef struct allowance {
     const char *slow_paths[3]; ///< Functions that it leaves the rest to.
     size_t most_loops;
     bool calls_pointers; ///< To the user's functions.
+    bool moves_nothing;  ///< Not even by memset or memcpy, which a compiler may make of a loop.
 } allowance;
 
 static const allowance allowances[] = {
@@ -135,11 +136,11 @@ static const char *const images[] = {WHOLE_IMAGES};
 /// Names and counts the calls, in each image, that do not keep to `allowed`.
 static size_t count_breaches(const call_list *calls, const allowance *allowed, bool is_expected)
 {
-    // The headers allow for zeroing and copying.
+    // The headers allow for zeroing and copying, and so does a struct's assignment.
     char path[4096];
     const char *arguments[MAX_CALLS + 16] = {path, "--hook=memset", "--hook=memcpy",
                                              "--hook=memmove"};
-    size_t count = 4;
+    size_t count = allowed->moves_nothing ? 1 : 4;
     for (size_t i = 0; i < COUNT_OF(allowed->slow_paths) && allowed->slow_paths[i] != NULL; i++) {
         arguments[count++] = "--hook";
         arguments[count++] = allowed->slow_paths[i];
@@ -147,6 +148,7 @@ static size_t count_breaches(const call_list *calls, const allowance *allowed, b
     for (size_t i = 0; i < calls->count; i++) {
         arguments[count++] = calls->names[i];
     }
+    arguments[count] = NULL;
     size_t breaches = 0;
     for (size_t i = 0; i < COUNT_OF(images); i++) {
         snprintf(path, sizeof path, IMAGE("%s"), images[i]);
@@ -190,6 +192,19 @@ static void no_call_loops_beyond_its_allowance(void **state)
     assert_int_equal(breaches, 0);
 }
 
+static void alloc_and_free_neither_fill_nor_copy(void **state)
+{
+    (void)state;
+    static const call_list calls = {{"allot_heap_alloc", "allot_heap_aligned_alloc",
+                                     "allot_heap_free", "allot_pool_alloc", "allot_pool_free",
+                                     "allot_slab_alloc", "allot_slab_free"},
+                                    7};
+    const allowance strict = {.moves_nothing = true};
+    assert_int_equal(count_breaches(&calls, &strict, false), 0);
+    assert_int_equal(count_breaches(&(call_list){{"allot_heap_calloc"}, 1}, &strict, true),
+                     COUNT_OF(images));
+}
+
 static void the_loops_of_a_linear_call_are_found(void **state)
 {
     (void)state;
@@ -203,6 +218,7 @@ int run_constant_time_tests(void)
     const struct CMUnitTest constant_time[] = {
         cmocka_unit_test(no_constant_time_call_has_a_loop),
         cmocka_unit_test(no_call_loops_beyond_its_allowance),
+        cmocka_unit_test(alloc_and_free_neither_fill_nor_copy),
         cmocka_unit_test(the_loops_of_a_linear_call_are_found),
     };
     return cmocka_run_group_tests(constant_time, NULL, NULL);

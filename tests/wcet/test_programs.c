@@ -165,7 +165,7 @@ static uint32_t try_batch(uint64_t seed)
         functions[i] = emit_function(&self, i);
     }
     code_section section = {IMAGE_CODE, IMAGE_SEGMENT_BYTES, self.program->code, true};
-    const code_map code = {&section, 1, functions, COUNT_OF(functions), NULL, 0};
+    const code_map code = {&section, 1, functions, COUNT_OF(functions), NULL, 0, NULL, 0};
     analysis *summaries = analysis_open(&code);
     core *target = core_open(self.program, 0, CORE_WATCHED);
     uint32_t exact = 0;

@@ -71,13 +71,25 @@ static bool load_symbols(elf_program *program, Elf_Scn *table, const GElf_Shdr *
     return true;
 }
 
+static bool is_in_writable_segment(const elf_program *program, uint64_t address)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(program->elf, i, &segment) != NULL; i++) {
+        if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0 &&
+            address - segment.p_vaddr < segment.p_memsz) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void load_section(elf_program *program, Elf_Scn *section, const GElf_Shdr *header)
 {
     const Elf_Data *data = header->sh_type == SHT_NOBITS ? NULL : elf_rawdata(section, NULL);
     // A linker script that puts .init_array into .text makes that writable in name.
     const char *name = elf_strptr(program->elf, program->header.e_shstrndx, header->sh_name);
-    const bool is_constant =
-        (header->sh_flags & SHF_WRITE) == 0 || (name != NULL && strcmp(name, ".text") == 0);
+    const bool is_text = name != NULL && strcmp(name, ".text") == 0;
+    const bool is_constant = (header->sh_flags & SHF_WRITE) == 0 || is_text;
     program->sections[program->section_count++] = (elf_section){
         .address = header->sh_addr,
         .bytes = header->sh_size,
@@ -85,6 +97,8 @@ static void load_section(elf_program *program, Elf_Scn *section, const GElf_Shdr
         .is_variable =
             !is_constant && (header->sh_type == SHT_PROGBITS || header->sh_type == SHT_NOBITS),
         .is_constant = is_constant,
+        // GNU ld calls .text read-only whatever it holds, so its segment has the last word.
+        .may_hide_variables = is_text && is_in_writable_segment(program, header->sh_addr),
     };
 }
 

@@ -42,6 +42,7 @@ typedef struct elf_section {
     const uint8_t *contents; ///< NULL if the file has none, as for .bss.
     bool is_variable;        ///< The program may store in it.
     bool is_constant;        ///< Not even a loader does.
+    bool may_hide_variables; ///< A .text in writable memory. It counts as constant all the same.
 } elf_section;
 
 size_t elf_section_count(const elf_program *program);

@@ -9,6 +9,7 @@ typedef enum arithmetic_shape {
     SHIFT,      ///< `op rd, rm, x`, or `op rd, x` if rm is rd.
     EXTENSION,  ///< As UNARY, of the low `detail` bits.
     EXTRACTION, ///< `op rd, rm, #first, #width`
+    CLEARING,   ///< `op rd, #first, #width`
 } arithmetic_shape;
 
 typedef struct arithmetic_form {
@@ -39,6 +40,7 @@ static const arithmetic_form forms[] = {
     {ARM_INS_TEQ, COMPARISON, OP_XOR, false, 0},
     {ARM_INS_AND, BINARY, OP_AND, false, 0},
     {ARM_INS_BIC, BINARY, OP_AND, true, 0},
+    {ARM_INS_BFC, CLEARING, OP_AND, true, 0},
     {ARM_INS_ORR, BINARY, OP_OR, false, 0},
     {ARM_INS_ORN, BINARY, OP_OR, true, 0},
     {ARM_INS_EOR, BINARY, OP_XOR, false, 0},
@@ -93,8 +95,25 @@ static bool take_field(const cs_insn *details, const arithmetic_form *form, inst
            out->field_width != 0 && (uint64_t)out->field_first + out->field_width <= 32;
 }
 
+static bool take_cleared_field(const cs_insn *details, instruction *out)
+{
+    const cs_arm *arm = &details->detail->arm;
+    const uint64_t first = (uint32_t)arm->operands[1].imm;
+    const uint64_t width = (uint32_t)arm->operands[2].imm;
+    if (arm->op_count != 3 || first + width > 32) {
+        return false;
+    }
+    out->left = plain_operand(register_operand(details, 0));
+    out->right = constant_operand((uint32_t)(((UINT64_C(1) << width) - 1) << first));
+    out->right.is_negated = true;
+    return out->left.source != NO_REGISTER;
+}
+
 static bool take_operands(const cs_insn *details, const arithmetic_form *form, instruction *out)
 {
+    if (form->shape == CLEARING) {
+        return take_cleared_field(details, out);
+    }
     if (form->operation == OP_FIELD) {
         return take_field(details, form, out);
     }

@@ -120,6 +120,7 @@ static bool translate(const machine *caller, const machine *exit, uint32_t index
     *out = *left;
     out->symbol = NO_SYMBOL;
     out->offset = 0;
+    out->is_realigned_stack = false;
     return true;
 }
 

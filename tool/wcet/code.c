@@ -17,6 +17,18 @@ const code_section *section_holding(const code_map *code, uint32_t address, uint
     return found;
 }
 
+bool section_keeps(const code_map *code, const code_section *section, uint32_t address,
+                   uint32_t bytes)
+{
+    for (size_t i = 0; i < code->variable_count; i++) {
+        const code_range variable = code->variables[i];
+        if (address - variable.address < variable.bytes || variable.address - address < bytes) {
+            return false;
+        }
+    }
+    return section->is_constant;
+}
+
 uint32_t section_read(const code_section *section, uint32_t address, uint32_t bytes, bool is_signed)
 {
     const uint8_t *first = section->contents + (address - section->address);

@@ -46,6 +46,11 @@ typedef struct code_mark {
     char kind; ///< 'a' for Arm code, 't' for Thumb, 'd' for data.
 } code_mark;
 
+typedef struct code_range {
+    uint32_t address;
+    uint32_t bytes;
+} code_range;
+
 typedef struct code_map {
     code_section *sections;
     size_t section_count;
@@ -53,10 +58,16 @@ typedef struct code_map {
     size_t function_count;
     code_mark *marks; ///< By address.
     size_t mark_count;
+    code_range *variables; ///< Objects that may change, although their section counts as constant.
+    size_t variable_count;
 } code_map;
 
 /// The section that holds all of the `bytes` at `address`, or NULL.
 const code_section *section_holding(const code_map *code, uint32_t address, uint32_t bytes);
+
+/// Whether the `bytes` at `address`, which `section` holds, stay as the file has them.
+bool section_keeps(const code_map *code, const code_section *section, uint32_t address,
+                   uint32_t bytes);
 
 /// The number of 1, 2 or 4 `bytes` at `address`, which `section` holds.
 uint32_t section_read(const code_section *section, uint32_t address, uint32_t bytes,

@@ -5,6 +5,7 @@
 enum {
     STATUS_MODE = 0x1F,
     STATUS_MASKS_FROM = 6, ///< Where the CPSR has MASK_F and MASK_I.
+    MOST_STACK_ALIGNMENT = 4096,
 };
 
 /// One instruction on one machine.
@@ -38,6 +39,10 @@ static value for_computing(value a)
 static void write_register(step at, core_register destination, value result)
 {
     machine *self = at.machine;
+    // Code that realigns its stack never uses the padding, so the most of that stands for any.
+    if (destination == REGISTER_SP && result.is_realigned_stack) {
+        result = (value){.number = ANY_NUMBER, .symbol = SYMBOL_OF_STACK, .offset = result.offset};
+    }
     // An interrupt may overwrite whatever lies below the stack pointer.
     if (destination == REGISTER_SP && points_into_stack(&result)) {
         machine_erase(self, result.offset - SIGN_BIT / 2, SIGN_BIT / 2);
@@ -129,6 +134,19 @@ static value compute_value(const instruction *is, const value *left, const value
     return result;
 }
 
+/// Marks `*result`, which has a name of its own, if it is `left` rounded down within the stack.
+static void note_realignment(const instruction *is, const value *left, value *result)
+{
+    const uint32_t cleared = is->right.is_negated ? is->right.constant : ~is->right.constant;
+    if (is->operation == OP_AND && points_into_stack(left) && is->right.source == NO_REGISTER &&
+        cleared < MOST_STACK_ALIGNMENT && (cleared & (cleared + 1)) == 0 &&
+        result->symbol != NO_SYMBOL) {
+        // The stack pointer on entry is a multiple of 4.
+        result->offset = (left->offset & ~3U) - (cleared & ~3U);
+        result->is_realigned_stack = true;
+    }
+}
+
 static void calculate(step at)
 {
     const instruction *is = at.is;
@@ -145,6 +163,7 @@ static void calculate(step at)
     value result =
         adds ? value_add(&left, &right, inverts, carry) : compute_value(is, &left, &right);
     machine_name(&result, &at.run->next_symbol);
+    note_realignment(is, &left, &result);
 
     if (is->sets_flags && adds) {
         flags_set_by_sum(at.machine, &result, &left, &right, inverts, carry);
@@ -182,7 +201,9 @@ static value load_word(step at, const value *address, uint32_t bytes)
         points_into_stack(address) && bytes == 4 ? machine_slot(at.machine, address->offset) : NULL;
     if (slot != NULL) {
         machine_name(slot, &at.run->next_symbol);
-        return *slot;
+        value word = *slot;
+        word.is_saved_stack = false;
+        return word;
     }
     const bool is_literal = is->left.source == REGISTER_PC;
     value loaded = value_load(at.run->code, address->number, bytes, is->is_signed, is_literal);
@@ -221,7 +242,10 @@ static void store_words(step at, const value *address, const value *words)
         // Cores differ in what they store for the PC.
         if (is_in_frame && is_above_pointer && list->bytes >= 4 &&
             list->registers[i] != REGISTER_PC) {
-            machine_store(at.machine, offset, &words[i]);
+            value word = words[i];
+            word.is_saved_stack = points_into_stack(&word) && word.offset == 0 &&
+                                  at.is->left.source == REGISTER_SP && list->writes_back;
+            machine_store(at.machine, offset, &word);
         }
     }
 }

@@ -103,6 +103,19 @@ static void map_symbols(const elf_program *program, code_map *code)
     qsort(code->marks, code->mark_count, sizeof *code->marks, compare_marks);
 }
 
+/// A program that runs in RAM may have its variables in .text. Nothing tells them from constants.
+static void map_variables(const elf_program *program, elf_section text, code_map *code)
+{
+    for (size_t i = 0; i < elf_symbol_count(program); i++) {
+        const elf_symbol *symbol = elf_symbol_at(program, i);
+        if (!symbol->is_function && symbol->bytes != 0 && symbol->is_in_memory &&
+            symbol->address - text.address < text.bytes) {
+            APPEND(code->variables, code->variable_count,
+                   (code_range){(uint32_t)symbol->address, (uint32_t)symbol->bytes});
+        }
+    }
+}
+
 const char *firmware_map(const elf_program *program, const exclusion *exclusions,
                          size_t exclusion_count, code_map *code)
 {
@@ -120,6 +133,9 @@ const char *firmware_map(const elf_program *program, const exclusion *exclusions
             APPEND(code->sections, code->section_count,
                    (code_section){(uint32_t)section.address, (uint32_t)section.bytes,
                                   section.contents, section.is_constant});
+        }
+        if (section.may_hide_variables) {
+            map_variables(program, section, code);
         }
     }
     if (code->section_count == 0) {
@@ -142,4 +158,5 @@ void firmware_release(code_map *code)
     free(code->sections);
     free(code->functions);
     free(code->marks);
+    free(code->variables);
 }

@@ -175,6 +175,10 @@ static void describe_ordinary(const arm_decoder *decoder, const encoding *found,
         out->when = (condition)(arm->cc - ARM_CC_EQ);
     }
     out->control = is_refused(found, set) ? CONTROL_UNKNOWN : control_of(details->id);
+    if (details->id == ARM_INS_BKPT || details->id == ARM_INS_HLT) {
+        // In semihosting the debugger answers in r0 and r1, and in the memory that r1 points at.
+        out->reads = out->spoils = 3U << REGISTER_R0;
+    }
     if (out->control != CONTROL_NEXT || describe_transfer(details, out)) {
         return;
     }

@@ -18,13 +18,16 @@ bool value_join(value *a, const value *b, bool widens)
     if (a->symbol != NO_SYMBOL && (a->symbol != b->symbol || a->offset != b->offset)) {
         a->symbol = NO_SYMBOL;
         a->offset = 0;
+        a->is_saved_stack = a->is_realigned_stack = false;
         has_changed = true;
     }
     if (a->table.count != 0 && !is_same_table(&a->table, &b->table)) {
         a->table = (table_entry){0};
         has_changed = true;
     }
-    has_changed |= a->is_saved_mask > b->is_saved_mask || a->is_case_table > b->is_case_table;
+    has_changed |= a->is_saved_mask > b->is_saved_mask || a->is_case_table > b->is_case_table ||
+                   a->is_saved_stack > b->is_saved_stack;
+    a->is_saved_stack &= b->is_saved_stack;
     a->is_case_table &= b->is_case_table;
     a->is_saved_mask &= b->is_saved_mask;
     return has_changed;
@@ -88,7 +91,8 @@ value value_load(const code_map *code, number address, uint32_t bytes, bool is_s
     const code_section *section = count == 0 || stride > UINT16_MAX
                                       ? NULL
                                       : section_holding(code, address.low, address.span + bytes);
-    if (section == NULL || !(section->is_constant || is_literal)) {
+    if (section == NULL ||
+        !(is_literal || section_keeps(code, section, address.low, address.span + bytes))) {
         return loaded;
     }
     if (count == 1) {

@@ -32,7 +32,10 @@ typedef struct value {
     uint32_t offset; ///< The value is `symbol` plus this.
     table_entry table;
     bool is_saved_mask;
-    bool is_case_table; ///< The address of a switch's table, which no variable can hold.
+    bool is_case_table;  ///< The address of a switch's table, which no variable can hold.
+    bool is_saved_stack; ///< The stack pointer on entry, where a push has put it.
+    /// A place in the stack, rounded down. It is then no lower than the entry's plus `offset`.
+    bool is_realigned_stack;
 } value;
 
 enum {
@@ -60,7 +63,7 @@ static inline bool is_callers(const value *a)
 /// What a function puts on the stack only to take it back, and so gives out no pointer to.
 static inline bool is_bookkeeping(const value *a)
 {
-    return is_callers(a) || a->symbol == SYMBOL_OF_RETURN || a->is_saved_mask || a->is_case_table;
+    return is_callers(a) || a->symbol == SYMBOL_OF_RETURN || a->is_saved_stack || a->is_case_table;
 }
 
 /// Makes `*a` cover `b` too. If that `widens`, a number that has to grow becomes unknown, so that

@@ -31,6 +31,9 @@ function leaf
     adds r0, #1             // 1
     bx lr                   // 1
 
+function _ZN5Motor4stepEv
+    bx lr
+
 // Branches.
 
 function two_ways
@@ -153,8 +156,14 @@ table_in_ram_here:
     ldr pc, [r2, r0, lsl #2]
     .ltorg
 
+#ifdef IN_RAM
+    .pushsection .text.data, "awx"
+#else
     .pushsection .data
+#endif
+    .balign 4
 variable_table: .word leaf, leaf
+    .size variable_table, 8
     .popsection
 
 // Calls.
@@ -322,6 +331,39 @@ allocates_on_the_stack_here:
     mov sp, r7              // 1
     pop {r7, pc}            // 3
 
+function realigns_first      // As GCC's `interrupt` attribute does.
+    mov r0, sp              // 1
+    bic r1, r0, #7          // 1
+    mov sp, r1              // 1
+    push {r0, lr}           // 3
+    bl leaf                 // 7
+    pop {r0, lr}            // 3
+    mov sp, r0              // 1
+    bx lr                   // 1
+
+function calls_on_an_odd_stack
+    push {lr}               // 2
+    bl realigns_first       // 3 + 20
+    pop {pc}                // 2
+
+function realigns_its_locals
+    push {r4, r6, r7, lr}   // 5
+    mov r7, sp              // 1
+    sub r4, sp, #32         // 1
+    bfc r4, #0, #5          // 1
+    mov sp, r4              // 1
+    mov sp, r7              // 1
+    pop {r4, r6, r7, pc}    // 5
+
+function asks_the_debugger
+    movs r0, #1
+asks_the_debugger_here:
+    bkpt #0xab
+    cbnz r0, 1f
+    push {r4-r7}
+    pop {r4-r7}
+1:  bx lr
+
 function changes_mode
     mov r0, lr
 changes_mode_here:
@@ -377,6 +419,17 @@ function unmasks_if_it_masked
     bne 1f                  // 1, or 3 if the caller had masked
     cpsie i                 // 1
 1:  bx lr                   // 1
+
+function shares_its_saved_mask
+    mrs r0, cpsr
+    push {r0, lr}
+shares_its_saved_mask_here:
+    cpsid i
+    mov r0, sp
+    bl overwrites
+    pop {r0, lr}
+    msr cpsr_c, r0
+    bx lr
 
 function masks_in_each_turn
 masks_in_each_turn_here:
