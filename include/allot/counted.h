@@ -63,7 +63,8 @@ void *allot_counted_new(const allot_counted_type *type, size_t bytes);
 /// Adds a reference to an object on which the caller holds one, and returns `object`. NULL is
 /// ignored.
 ///
-/// Time:   constant: one atomic addition.
+/// Time:   constant for each try of one atomic addition. It tries again if another core or an
+///         interrupt comes between.
 /// Faults: COUNT_OVERFLOW; OVER_RELEASE if it has no references left. The result is then NULL.
 ALLOT_HEADER_INLINE void *allot_retain(void *object);
 
@@ -79,7 +80,7 @@ ALLOT_HEADER_INLINE void allot_release(void *object);
 /// As allot_release, but the last one only queues the object. It calls neither a destructor nor the
 /// parent, so it suits an interrupt handler whatever those do.
 ///
-/// Time: constant.
+/// Time: constant for each try of its atomic operations, which repeat as for allot_retain.
 void allot_release_later(void *object);
 
 /// The strong references at this moment. 0 for NULL. At 1, with no weak ones, the caller is alone.

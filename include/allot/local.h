@@ -106,14 +106,14 @@ void allot_local_free(allot_local *local, void *block);
 /// Frees a block from an interrupt, or from a thread that has no local. It only puts the block on
 /// its owner's pending list. NULL is ignored.
 ///
-/// Time:   constant, with no lock; it tries again if another core posts at the same instant. A core
-///         without atomics takes the port's lock instead.
+/// Time:   constant for each of the heap's regions, with no lock. It tries again if another core or
+///         an interrupt comes between. A core without atomics takes the port's lock instead.
 /// Faults: as allot_local_free.
 void allot_local_post(allot_local_group *group, void *block);
 
 /// The bytes of `block` that the caller may use: at least what was asked for. 0 for NULL.
 ///
-/// Time:   constant.
+/// Time:   constant for each of the heap's regions.
 /// Faults: as allot_local_free.
 size_t allot_local_usable_size(allot_local *local, const void *block);
 
