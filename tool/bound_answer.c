@@ -34,6 +34,6 @@ command_status bound_answer(const char *program, const subject_options *options,
         return command_lack_memory(program);
     }
     const bool wants_plan = options->prints_header || options->output_path != NULL;
-    return has_plan || (!wants_plan && bound_heap_fits(report.found.heap_bytes)) ? COMMAND_YES
-                                                                                 : COMMAND_NO;
+    const bool has_heap = bound_heap_fits(report.found.heap_bytes) || report.found.steps != 0;
+    return has_plan || (!wants_plan && has_heap) ? COMMAND_YES : COMMAND_NO;
 }

@@ -61,11 +61,18 @@ static bool request(game *self, piece *held, uint64_t bytes, uint64_t alignment)
     }
     const allot_allocator calls = self->calls;
     const size_t asked = greater_of(alignment, self->rules->setup.target.alignment);
-    if (held->address == NULL) {
+    const uint32_t steps = self->rules->steps;
+    if (steps != 0) {
+        wanted.address =
+            calls.operations->alloc(calls.self, asked, allot_heap_step_up(steps, bytes));
+        calls.operations->free(calls.self, wanted.address != NULL ? held->address : NULL);
+    } else if (held->address == NULL) {
         wanted.address = calls.operations->alloc(calls.self, asked, bytes);
     } else {
         wanted.address =
             calls.operations->realloc(calls.self, held->address, held->bytes, asked, bytes);
+    }
+    if (held->address != NULL) {
         count_piece(self, *held, -1);
     }
     self->is_won = wanted.address == NULL;

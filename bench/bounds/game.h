@@ -8,6 +8,8 @@ typedef struct rules {
     /// The heap, or planned pools before it. The address only says how far off alignment it starts.
     allocator_setup setup;
     typed_limits limits; ///< None of the totals is ALLOT_UNLIMITED.
+    /// Unless 0, requests go through allot_heap_step_up, and a realloc is an alloc and a free.
+    uint32_t steps;
 } rules;
 
 typedef struct piece {

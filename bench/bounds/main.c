@@ -52,12 +52,14 @@ static void report_by_totals(report *out, const trace_list *traces)
         report_beside_formulas(out, trace, "pools", bound_plan_bytes(&found.by_totals),
                                found.totals);
         report_beside_formulas(out, trace, "heap alone", found.heap_bytes, found.totals);
+        if (found.steps != 0) {
+            report_beside_formulas(out, trace, "heap in steps", found.stepped_bytes, found.totals);
+        }
     }
     report_end_table(out);
 }
 
-/// The figure is what the proof may have given away: 1 would show that no bound can be lower.
-static void report_adversaries(report *out, const trace_list *traces)
+static void report_games(report *out, const named_trace *trace, const rules *given, uint64_t bound)
 {
     static const struct {
         const char *name;
@@ -68,20 +70,30 @@ static void report_adversaries(report *out, const trace_list *traces)
         {"Robson", play_robson},
         {"random", play_at_random},
     };
+    for (size_t i = 0; i < COUNT_OF(adversaries); i++) {
+        if (game_is_won(given, adversaries[i].play, bound)) {
+            errx(EXIT_BROKEN, "%s breaks the bound of %s", adversaries[i].name, trace->name);
+        }
+        const size_t broken = game_largest_won(given, adversaries[i].play, bound);
+        report_case(out, (report_figure){"times", (double)bound / (double)broken, 0, 3},
+                    "%s, bound%s over %s", trace->name, given->steps != 0 ? " in steps" : "",
+                    adversaries[i].name);
+    }
+}
+
+/// The figure is what the proof may have given away: 1 would show that no bound can be lower.
+static void report_adversaries(report *out, const trace_list *traces)
+{
     report_begin_table(out, "The heap's bound over the largest heap that an adversary breaks",
                        NULL);
     for (const named_trace *trace = traces->each; trace != traces->each + traces->count; trace++) {
         const bounds found = bounds_for(trace);
-        const rules given = {{.kind = &heap_kind, .target = found.target},
-                             {.totals = found.totals}};
-        for (size_t i = 0; i < COUNT_OF(adversaries); i++) {
-            if (game_is_won(&given, adversaries[i].play, found.heap_bytes)) {
-                errx(EXIT_BROKEN, "%s breaks the bound of %s", adversaries[i].name, trace->name);
-            }
-            const size_t broken = game_largest_won(&given, adversaries[i].play, found.heap_bytes);
-            report_case(out,
-                        (report_figure){"times", (double)found.heap_bytes / (double)broken, 0, 3},
-                        "%s, bound over %s", trace->name, adversaries[i].name);
+        rules given = {.setup = {.kind = &heap_kind, .target = found.target},
+                       .limits = {.totals = found.totals}};
+        report_games(out, trace, &given, found.heap_bytes);
+        if (found.steps != 0) {
+            given.steps = found.steps;
+            report_games(out, trace, &given, found.stepped_bytes);
         }
     }
     report_end_table(out);

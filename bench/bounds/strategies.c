@@ -20,14 +20,24 @@ static uint64_t added_bytes(const game *self)
 
 static uint64_t block_for(const game *self, uint64_t request)
 {
-    return ALLOT_ROUND_UP(request + added_bytes(self), step_of(self));
+    const uint32_t steps = self->rules->steps;
+    return ALLOT_ROUND_UP((steps == 0 ? request : allot_heap_step_up(steps, request)) +
+                              added_bytes(self),
+                          step_of(self));
 }
 
 /// The least request, within the limits, that takes `block` bytes or more.
 static uint64_t request_for(const game *self, uint64_t block)
 {
-    const uint64_t spare = added_bytes(self) + step_of(self) - 1;
-    return greater_of(totals_of(self).smallest, block - lesser_of(block, spare));
+    uint64_t lower = block - lesser_of(block, step_of(self));
+    if (self->rules->steps != 0) {
+        lower = 0;
+        for (uint64_t step = 1; step < block; step *= 2) {
+            lower = (self->rules->steps & step) != 0 ? step : lower;
+        }
+    }
+    const uint64_t spare = added_bytes(self) - 1;
+    return greater_of(totals_of(self).smallest, lower - lesser_of(lower, spare));
 }
 
 static void fill_up(game *self, uint64_t request, uint64_t alignment)
@@ -75,9 +85,10 @@ static void thin_out(game *self, uint64_t block)
 void play_robson(game *self)
 {
     const uint64_t top = block_for(self, totals_of(self).largest);
-    for (uint64_t block = block_for(self, totals_of(self).smallest); block < top; block *= 2) {
+    for (uint64_t block = block_for(self, totals_of(self).smallest); block < top;) {
         fill_up(self, request_for(self, block), 1);
-        thin_out(self, lesser_of(2 * block, top));
+        block = lesser_of(block_for(self, request_for(self, 2 * block)), top);
+        thin_out(self, block);
     }
     finish(self);
 }

@@ -32,6 +32,10 @@ static void the_tool_the_macro_and_the_header_agree(void **state)
     assert_answer(compile(program, "-DALLOT_ALIGNMENT=16", "-DALLOT_CHECKS=2"), 0, "");
     assert_contains(compile(program, "-DALLOT_ALIGNMENT=8", "-DALLOT_CHECKS=2").err,
                     "another build");
+    static const char with_owners[] = "#define ALLOT_OWNERS 9\n"
+                                      "#include <allot/slab.h>\n#include \"plan.h\"\n";
+    assert_contains(compile(with_owners, "-DALLOT_ALIGNMENT=16", "-DALLOT_CHECKS=2").err,
+                    "more owners");
     json_decref(root);
 
     write_trace("a 0 1500\n");
@@ -55,6 +59,20 @@ static void classes_may_be_typed_in_any_order(void **state)
                   "    ROW(64, 100) \\\n    ROW(1024, 4)\n");
     assert_answer(ANY_ORDER("--class=64:100", "--request-alignment=32"), 0,
                   "ALLOT_HEAP_ALIGNED_BOUND(6400, 100, 0, 64, 32)");
+}
+
+static void steps_are_given_where_the_proof_covers_them_and_they_pay(void **state)
+{
+    (void)state;
+    // 384 bytes; 24 blocks of 4,096; 98 + 3 x 24 of 1,024; and 1,098 + 3 x 194 of 256.
+    const outcome result = ANY_ORDER("--peak=24821", "--blocks=1098", "--largest=2048");
+    assert_answer(result, 0, "702,840 bytes");
+    assert_contains(result.out, "allot_heap_step_up(256 | 1024 | 4096, bytes)");
+    assert_answer(ANY_ORDER("--class=100:9", "--smallest=100", "--json"), 0,
+                  "\"heap_in_steps\": null");
+    assert_answer(ANY_ORDER("--peak=24821", "--blocks=1098", "--largest=2048",
+                            "--request-alignment=16", "--json"),
+                  0, "\"heap_in_steps\": null");
 }
 
 static void what_is_over_a_gibibyte_is_a_no_and_writes_nothing(void **state)
@@ -98,6 +116,7 @@ int run_command_tests(void)
         cmocka_unit_test(the_tool_the_macro_and_the_header_agree),
         cmocka_unit_test(a_trace_s_realloc_counts_as_both_its_blocks),
         cmocka_unit_test(classes_may_be_typed_in_any_order),
+        cmocka_unit_test(steps_are_given_where_the_proof_covers_them_and_they_pay),
         cmocka_unit_test(what_is_over_a_gibibyte_is_a_no_and_writes_nothing),
         cmocka_unit_test(limits_that_prove_nothing_are_refused),
     };

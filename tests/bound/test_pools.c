@@ -43,7 +43,7 @@ static void no_adversary_makes_a_request_fail_in_the_pools(void **state)
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         for (size_t j = 0; j < COUNT_OF(each); j++) {
             const bounds found = bounds_typed(&each[j], targets[i]);
-            rules given = {setup_for(bounds_plan(&found), targets[i]), each[j]};
+            rules given = {setup_for(bounds_plan(&found), targets[i]), each[j], 0};
             given.limits.totals = found.totals;
             assert_unbeaten(&given, bounds_plan(&found)->heap_bytes);
         }
@@ -57,7 +57,7 @@ static void an_adversary_wins_once_the_pools_are_a_few_slots_short(void **state)
     bounds found = bounds_typed(&limits, targets[0]);
     pool_table *const pools = &found.by_totals.pools;
     pools->rows[0].count -= 13; // The least heap can hide 12 small blocks.
-    const rules given = {setup_for(&found.by_totals, targets[0]), limits};
+    const rules given = {setup_for(&found.by_totals, targets[0]), limits, 0};
     assert_true(game_is_won(&given, play_robson, found.by_totals.heap_bytes));
 }
 

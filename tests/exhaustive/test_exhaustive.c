@@ -118,6 +118,17 @@ static void the_bound_holds_where_a_request_passes_over_a_hole(void **state)
     assert_upheld("passing over", sum, 100);
 }
 
+static void a_further_region_hides_no_hole_that_the_bound_counts_on(void **state)
+{
+    (void)state;
+    // Its hole is first on the request's list, and too small.
+    static uint8_t memory[ALLOT_HEAP_BOUND(3000, 1, 3000, 3000)];
+    static uint8_t further[2600];
+    allot_heap *const heap = allot_heap_init(memory, sizeof memory);
+    assert_int_equal(allot_heap_add_region(heap, further, sizeof further), ALLOT_REGION_ADDED);
+    assert_non_null(allot_heap_alloc(heap, 3000));
+}
+
 /// The most room in which some order of calls fails.
 static uint32_t worst_room(heap_trial trial)
 {
@@ -181,6 +192,7 @@ int main(int argc, char **argv)
         PROMISE(every_state_of_a_tiny_pool_is_sound),
         PROMISE(no_order_of_calls_within_tiny_limits_fails_at_the_bound),
         PROMISE(the_bound_holds_where_a_request_passes_over_a_hole),
+        PROMISE(a_further_region_hides_no_hole_that_the_bound_counts_on),
         PROMISE(some_order_of_calls_fails_a_little_below_the_bound),
         PROMISE(a_rare_fault_is_found),
     };

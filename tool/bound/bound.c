@@ -2,6 +2,7 @@
 
 #include "bound/bands.h"
 #include "bound/measured.h"
+#include "bound/steps.h"
 
 #include <stdlib.h>
 
@@ -126,11 +127,27 @@ static bool plan_typed(const typed_limits *limits, engine_target target, bound_p
     return true;
 }
 
+static void bound_in_steps(bounds *found)
+{
+    const uint32_t steps = steps_choose(found->totals, found->target);
+    if (steps == 0) {
+        return;
+    }
+    // The bound for one empty block has room for the heap's state, at any address.
+    const uint64_t bytes = build_for(found->target)->heap_bound((heap_limits){.blocks = 1}) +
+                           steps_room(found->totals, steps);
+    if (bytes < found->heap_bytes && bound_heap_fits(bytes)) {
+        found->steps = steps;
+        found->stepped_bytes = bytes;
+    }
+}
+
 static bool bound_totals(heap_limits totals, engine_target target, bounds *found)
 {
     totals.alignment = totals.alignment > target.alignment ? totals.alignment : 0;
     *found = (bounds){
         .target = target, .totals = totals, .heap_bytes = build_for(target)->heap_bound(totals)};
+    bound_in_steps(found);
     return plan_typed(&(typed_limits){.totals = totals}, target, &found->by_totals);
 }
 

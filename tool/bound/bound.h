@@ -11,13 +11,15 @@ typedef struct bound_plan {
     pool_table pools;    ///< At least one row, whose count may be 0.
     size_t pool_bytes;   ///< 0 if that is more than a slab can have.
     heap_limits heap;    ///< All 0 if nothing goes to the heap.
-    uint64_t heap_bytes; ///< May be more than a heap can have, or ALLOT_NO_BOUND.
+    uint64_t heap_bytes; ///< May be ALLOT_NO_BOUND.
 } bound_plan;
 
 typedef struct bounds {
     engine_target target;
-    heap_limits totals;   ///< None is ALLOT_UNLIMITED. The alignment is 0 unless it is unusual.
-    uint64_t heap_bytes;  ///< For the heap alone, as a plan's.
+    heap_limits totals;  ///< None is ALLOT_UNLIMITED. The alignment is 0 unless it is unusual.
+    uint64_t heap_bytes; ///< For the heap alone, as a plan's.
+    uint32_t steps;      ///< For allot_heap_step_up. 0 unless they give a lower bound that fits.
+    uint64_t stepped_bytes;
     bound_plan by_totals; ///< Needs nothing but the totals to hold.
     bool has_classes;
     bound_plan by_class; ///< Needs the count of each class to hold, and its heap's limits.
@@ -54,8 +56,7 @@ static inline const bound_plan *bounds_plan(const bounds *found)
     return found->has_classes ? &found->by_class : &found->by_totals;
 }
 
-// What two other allocators publish for themselves. Both round each request up to a power of two,
-// which these leave out.
+// What two other allocators publish for themselves, given the same peak of requested bytes.
 
 /// 2 M (1 + ceil(log2 n)), for a peak of M bytes and requests of up to n.
 uint64_t bound_of_o1heap(heap_limits totals);

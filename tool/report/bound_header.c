@@ -38,8 +38,15 @@ bool report_bound_header(FILE *out, const void *content)
             "#if defined(ALLOT_ALIGNMENT) && defined(ALLOT_GUARDS)\n"
             "#if ALLOT_ALIGNMENT != %" PRIu32 " || ALLOT_GUARDS != %d\n"
             "#error \"this plan is proved for another build: give `allot size` its --alignment and "
-            "--checks\"\n#endif\n#endif\n\n",
+            "--checks\"\n#endif\n",
             target.alignment, target.checks == 2);
+    if (target.checks == 2) {
+        fprintf(out,
+                "#if ALLOT_QUARANTINE_BLOCKS > %d || ALLOT_OWNERS > %d\n"
+                "#error \"this plan has no room for a longer quarantine or more owners\"\n#endif\n",
+                ALLOT_QUARANTINE_BLOCKS, ALLOT_OWNERS);
+    }
+    fputs("#endif\n\n", out);
     const allocator_setup setup = {.kind = &planned_kind, .target = target, .pools = &plan->pools};
     report_plan_macros(out, &setup, (size_t)plan->heap_bytes,
                        plan->heap.blocks != 0 ? "The heap beside them."

@@ -37,12 +37,20 @@ static json_t *describe_plan(const bound_plan *plan)
     return if_complete(item, complete);
 }
 
+static json_t *describe_steps(const bounds *found)
+{
+    return found->steps == 0 ? json_null()
+                             : json_pack("{s:I, s:I}", "bytes", (json_int_t)found->stepped_bytes,
+                                         "steps", (json_int_t)found->steps);
+}
+
 bool report_bound_json(FILE *out, const bound_report *report)
 {
     const bounds *const found = &report->found;
     json_t *const root = json_object();
     bool complete = set(root, "heap_bytes",
                         count_or_null(bound_heap_fits(found->heap_bytes), found->heap_bytes)) &&
+                    set(root, "heap_in_steps", describe_steps(found)) &&
                     report_target_json(root, found->target) &&
                     set(root, "limits", describe_heap_limits(found->totals)) &&
                     set(root, "plan", describe_plan(bounds_plan(found))) &&

@@ -60,16 +60,18 @@ static void print_figures(FILE *out, const bounds *found)
     } else {
         print_too_large(out, "The heap alone");
     }
+    if (found->steps != 0) {
+        print_figure(out, "Heap in steps", found->stepped_bytes, totals, ", if asked as below");
+    }
     print_plan_figure(out, "Pools", &found->by_totals, totals, "");
     if (found->has_classes) {
         print_plan_figure(out, "Pools, by class", &found->by_class, totals,
                           ", if each count below holds");
     }
-    fputs("\nOther allocators publish these, before they round each request up to a power of two:"
-          "\n\n",
-          out);
+    fputs("\nThe formulas of other allocators, for the same peak:\n\n", out);
     print_figure(out, "o1heap", bound_of_o1heap(totals), totals, "");
-    print_figure(out, "SQLite's memsys5", bound_of_sqlite(totals), totals, "");
+    print_figure(out, "SQLite's memsys5", bound_of_sqlite(totals), totals,
+                 ", before it rounds requests up");
 }
 
 static void print_assertion(FILE *out, heap_limits totals)
@@ -84,6 +86,17 @@ static void print_assertion(FILE *out, heap_limits totals)
         fprintf(out, ", %" PRIu64, totals.alignment);
     }
     fputs("), \"too small\");\n", out);
+}
+
+static void print_steps(FILE *out, uint32_t steps)
+{
+    fputs("\nFor the heap in steps, never realloc, and make each request as:\n\n"
+          "    allot_heap_alloc(heap, allot_heap_step_up(",
+          out);
+    for (uint32_t rest = steps; rest != 0; rest &= rest - 1) {
+        fprintf(out, "%s%" PRIu32, rest == steps ? "" : " | ", rest & (0U - rest));
+    }
+    fputs(", bytes))\n", out);
 }
 
 static void print_rows(FILE *out, const bound_plan *plan)
@@ -144,7 +157,7 @@ static void print_scope(FILE *out, const bound_report *report)
     const engine_target target = report->found.target;
     snprintf(words, sizeof words,
              "A realloc counts as its old and its new block together. This is for "
-             "ALLOT_ALIGNMENT=%" PRIu32 ", ALLOT_CHECKS=%" PRIu32 "%s and one region.",
+             "ALLOT_ALIGNMENT=%" PRIu32 " and ALLOT_CHECKS=%" PRIu32 "%s, in one piece of memory.",
              target.alignment, target.checks,
              target.checks == 2 ? " (with the default quarantine and owners), one caller at a time"
                                 : "");
@@ -158,6 +171,9 @@ void report_bound_text(FILE *out, const bound_report *report)
     print_figures(out, &report->found);
     if (bound_heap_fits(report->found.heap_bytes)) {
         print_assertion(out, report->found.totals);
+    }
+    if (report->found.steps != 0) {
+        print_steps(out, report->found.steps);
     }
     print_plan(out, report);
     print_scope(out, report);
