@@ -84,7 +84,7 @@ static bool suggest_mangled(const code_map *code, const char *name)
     char part[256];
     snprintf(part, sizeof part, "%d%.*s", end - start, end - start, name + start);
     const char *heading = "a C++ function goes by its mangled name:\n";
-    for (size_t i = 0; i < code->function_count; i++) {
+    for (size_t i = 0; i < code->function_count && start < end; i++) {
         const char *each = code->functions[i].raw_name;
         if (strncmp(each, "_Z", 2) == 0 && strstr(each, part) != NULL) {
             fprintf(stderr, "%s  %s\n", heading, elf_name_of(each).text);
