@@ -12,8 +12,7 @@ build_source() {
     compiler=$1
     shift
     cmake -S . -B "$scratch/$compiler" -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER="$compiler" \
-        -DCMAKE_BUILD_TYPE=RelWithDebInfo -DALLOT_WERROR=ON -DALLOT_BUILD_TESTS=ON \
-        "-DALLOT_TEST_VARIANTS=locked;guarded_locked" "$@" >/dev/null
+        -DCMAKE_BUILD_TYPE=RelWithDebInfo -DALLOT_WERROR=ON -DALLOT_BUILD_TESTS=ON "$@" >/dev/null
     cmake --build "$scratch/$compiler" -j "$jobs" --target allot allot_dist allot_tool allot_schemas \
         guarded_sources system_sources freertos_sources preload_sources
 }

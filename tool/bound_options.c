@@ -33,7 +33,7 @@ static bool parse_class(const char *text, class_limit *class)
 /// Puts the class in its place among the others, so that they may come in any order.
 static bool take_class(const char *program, const char *text, typed_limits *limits)
 {
-    class_limit class;
+    class_limit class = {0};
     if (!command_expect(parse_class(text, &class), program, "--class", text,
                         "a size below 1 GiB and a count, such as 64:100")) {
         return false;

@@ -57,14 +57,8 @@ static bool settle_target(const char *program, const subject_options *options, s
     return true;
 }
 
-static bool read_traces(const char *program, char *const *paths, size_t count, subject *self)
+static bool read_traces(char *const *paths, size_t count, subject *self)
 {
-    self->logs = calloc(count + 1, sizeof *self->logs); // There may be none.
-    self->traces.each = self->logs;
-    if (self->logs == NULL) {
-        perror(program);
-        return false;
-    }
     for (; self->traces.count < count; self->traces.count++) {
         trace_error error;
         if (!trace_read(paths[self->traces.count], &self->logs[self->traces.count], &error)) {
@@ -103,7 +97,7 @@ static bool load(const char *program, const subject_options *options, subject *s
     const char *const plan_path = options->plan_path;
     if (!spares_inputs(program, options) ||
         (plan_path != NULL && !plan_header_read(plan_path, &self->pools)) ||
-        !read_traces(program, options->trace_paths, options->trace_count, self) ||
+        !read_traces(options->trace_paths, options->trace_count, self) ||
         !settle_target(program, options, self) || !check_plan(plan_path, self)) {
         return false;
     }
@@ -121,7 +115,13 @@ command_status subject_run(const subject_command *which, int argc, char **argv)
         fputs(which->help, stdout);
         return COMMAND_YES;
     }
+    trace_log *const logs = calloc(options.trace_count + 1, sizeof *logs); // There may be none.
+    if (logs == NULL) {
+        return command_lack_memory(argv[0]);
+    }
     subject loaded = {
+        .logs = logs,
+        .traces.each = logs,
         .setup = {.kind = options.kind, .address = options.address, .pools = &loaded.pools},
         .runner.progress = progress_is_wanted() ? progress_show : NULL,
     };
@@ -131,7 +131,7 @@ command_status subject_run(const subject_command *which, int argc, char **argv)
     for (size_t i = 0; i < loaded.traces.count; i++) {
         trace_release(&loaded.logs[i]);
     }
-    free(loaded.logs);
+    free(logs);
     replayer_release(&loaded.runner);
     return status;
 }

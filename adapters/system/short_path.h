@@ -41,7 +41,7 @@ typedef allot_heap short_path_target;
 SHORT_PATH void *short_path_guarded_alloc(size_t bytes)
 {
     allot_heap *const heap = allot_system_sole_heap;
-    return ALLOT_GUARDS && SHORT_PATH_IS_OPEN(heap)
+    return SHORT_PATH_IS_OPEN(heap) && ALLOT_GUARDS
                ? allot_heap_guarded_alloc(heap, bytes, ALLOT_CALLER)
                : SHORT_PATH_GUARDED(NULL, ALLOT_ALIGNMENT, bytes);
 }
@@ -49,7 +49,7 @@ SHORT_PATH void *short_path_guarded_alloc(size_t bytes)
 SHORT_PATH void short_path_guarded_free(void *block)
 {
     allot_heap *const heap = allot_system_sole_heap;
-    if (ALLOT_GUARDS && SHORT_PATH_IS_OPEN(heap)) {
+    if (SHORT_PATH_IS_OPEN(heap) && ALLOT_GUARDS) {
         allot_heap_guarded_free(heap, block, ALLOT_CALLER);
     } else {
         allot_free_at(allot_system_as_allocator(), block, ALLOT_CALLER);

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -30,11 +31,9 @@ void drop_output(int descriptor)
 _Noreturn void must_exec(const char *const *command)
 {
     // execvp does not write to its arguments, but its signature does not say so.
-    const union {
-        const char *const *given;
-        char *const *wanted;
-    } arguments = {command};
-    execvp(command[0], arguments.wanted);
+    char *const *arguments = NULL;
+    memcpy(&arguments, &command, sizeof arguments);
+    execvp(command[0], arguments);
     err(EXIT_BROKEN, "%s", command[0]);
 }
 

@@ -70,6 +70,7 @@ typedef struct allot_collector_settings {
     /// Objects name theirs by index. It must outlive the collector.
     const allot_collector_type *types;
     uint32_t type_count;
+    uint32_t step_units; ///< Default: ALLOT_COLLECTOR_STEP_UNITS.
     /// The most to take from the parent, which must be able to give it. Default: all that is free.
     /// It is reduced to SIZE_MAX / 8 if it is more.
     size_t limit_bytes;
@@ -81,7 +82,6 @@ typedef struct allot_collector_settings {
     /// What small objects are taken from the parent in. Default: 512 bytes, 1 KiB from a limit of
     /// 64 KiB, and on 64-bit machines 8 KiB from 512 KiB.
     uint32_t chunk_bytes;
-    uint32_t step_units; ///< Default: ALLOT_COLLECTOR_STEP_UNITS.
     /// An allocation that finds no room fails at once, and does not collect everything first.
     bool never_stalls;
 } allot_collector_settings;

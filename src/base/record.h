@@ -35,7 +35,11 @@ typedef struct allocator_stamp {
 
 /// The level of checks in a stamp.
 enum {
-    STAMP_CHECKS = ALLOT_GUARDS ? 2 : ALLOT_CHECKS,
+#if ALLOT_GUARDS
+    STAMP_CHECKS = 2, ///< A sanitizer brings guards at any level.
+#else
+    STAMP_CHECKS = ALLOT_CHECKS,
+#endif
     STAMP_CHECKS_UNGUARDED = ALLOT_CHECKS != 0, ///< For a kind that has no guards in any build.
 };
 

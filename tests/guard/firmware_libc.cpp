@@ -2,10 +2,11 @@
 #define _DEFAULT_SOURCE 1 // NOLINT(bugprone-reserved-identifier,cert-dcl*): the libc reads it
 #include "guard/firmware.h"
 
+#include <stdlib.h> // First, or Clang finds newlib's two declarations of malloc at odds.
+
 #include <errno.h>
 #include <malloc.h>
 #include <new>
-#include <stdlib.h>
 
 // NOLINTBEGIN(clang-analyzer-*): the mistakes are the test
 

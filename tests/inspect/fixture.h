@@ -43,7 +43,7 @@ const dump_findings *examine_bytes(const void *contents, size_t bytes, target_ad
 const dump_findings *examine_ram(void);
 
 /// Fails the test unless an allocator has this handle.
-const found_allocator *allocator_at(const dump_findings *findings, const void *handle);
+const found_allocator *allocator_at(const dump_findings *found, const void *handle);
 
 target_address address_of(const void *pointer);
 

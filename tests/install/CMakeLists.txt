@@ -28,3 +28,4 @@ target_include_directories(install_sources PRIVATE
     "${ALLOT_DIST_DIR}" ../freertos/stand_in "${allot_SOURCE_DIR}/adapters/preload")
 target_link_libraries(install_sources PRIVATE allot)
 allot_add_schema(install_sources user/notes.schema)
+allot_lint_as_firmware(BOARD m4f LIBC newlib-nano SOURCES user/adapters.cpp)

@@ -18,8 +18,8 @@ typedef struct parcel parcel;
 typedef struct trader {
     allot_local_group *group;
     struct trader *next; ///< Whom it sends to. Each has one sender.
+    allot_local *local;  ///< NULL while it is away.
     uint32_t seed;
-    allot_local *local; ///< NULL while it is away.
     uint32_t received;
     parcel *kept[TRADER_BLOCKS];
     parcel *mail[TRADER_MAIL];

@@ -44,6 +44,7 @@ endforeach()
 # A segment's heap needs no watching of its own: what guards it is its arena's lock.
 add_executable(preload_races races.c ${ALLOT_MALLOC_THREADS})
 set_target_properties(preload_races PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(races.c PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # For clang-tidy.
 target_compile_definitions(preload_races PRIVATE "ALLOT_PORT_HEADER=\"adapters/preload/port.h\"")
 target_compile_options(preload_races PRIVATE -fsanitize=thread)
 target_link_libraries(preload_races PRIVATE
@@ -52,4 +53,4 @@ add_test(NAME preload.races COMMAND preload_races)
 
 # For clang-tidy, which needs a command for each file.
 add_library(preload_operators OBJECT EXCLUDE_FROM_ALL operators.cpp)
-target_compile_features(preload_operators PRIVATE cxx_std_17)
+target_compile_options(preload_operators PRIVATE -std=c++17 -fsized-deallocation)

@@ -10,5 +10,5 @@ int main(int argc, char **argv)
         void *address;
         int (*call)(void);
     } entry = {plugin != NULL ? dlsym(plugin, "try_operators") : NULL};
-    return entry.address != NULL ? entry.call() : 1;
+    return entry.call != NULL ? entry.call() : 1;
 }

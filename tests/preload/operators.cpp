@@ -34,7 +34,7 @@ template <typename request> bool throws(request ask)
     } catch (const std::bad_alloc &) {
         return true;
     }
-    return false;
+    return false; // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): the test has failed anyway
 }
 
 } // namespace

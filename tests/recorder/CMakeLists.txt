@@ -1,11 +1,16 @@
 # The recorder is tested through its reader, which is built again for each variant's word size.
 file(GLOB reader "${allot_SOURCE_DIR}/tool/trace/*.c")
 allot_add_test(recorder test_recorder.c test_stream.c test_damage.c test_threads.c fixture.c
-    ${reader} VARIANTS m32 locked)
-foreach(target IN ITEMS test_recorder_m32 test_recorder_locked)
+    VARIANTS m32 locked)
+foreach(variant IN ITEMS m32 locked)
+    set(target test_recorder_${variant})
     if(TARGET ${target})
-        target_include_directories(${target} PRIVATE
+        add_library(reader_${variant} OBJECT ${reader})
+        set_target_properties(reader_${variant} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+        target_include_directories(reader_${variant} PUBLIC
             "${allot_SOURCE_DIR}/tool" "${allot_SOURCE_DIR}/src" "${allot_SOURCE_DIR}")
+        target_link_libraries(reader_${variant} PRIVATE support_${variant})
+        target_link_libraries(${target} PRIVATE reader_${variant})
         target_compile_definitions(${target} PRIVATE "HERE=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
     endif()
 endforeach()

@@ -2,6 +2,8 @@
 #ifndef ALLOT_TESTS_STAND_IN_HOST_H
 #define ALLOT_TESTS_STAND_IN_HOST_H
 
+#include "../../support/lock_watch.h"
+
 #include <stdbool.h>
 
 /// What the calling thread is doing. Its critical sections count in locks_held and locks_taken.
@@ -11,7 +13,6 @@ typedef struct stand_in_context {
 } stand_in_context;
 
 extern _Thread_local stand_in_context stand_in;
-extern _Thread_local unsigned long locks_held;
 
 /// Until the test sets this, suspending the scheduler fails it: on Cortex-M, resuming would leave
 /// interrupts masked.
