@@ -13,12 +13,21 @@ ALLOT_INLINE uint64_t store_order_float(uint64_t bits, uint32_t infinity)
     return bits == magnitude ? top + magnitude : top - magnitude;
 }
 
+ALLOT_INLINE uint32_t store_key_word_at(const uint8_t *bytes)
+{
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
 ALLOT_STEP uint32_t *store_put_content(const allot_field *field, const uint8_t *value,
                                        uint32_t *key)
 {
     const uint8_t *content = NULL;
     const uint32_t length = allot_store_content(field, value, &content);
     for (uint32_t start = 0; start < field->limit; start += 4U) {
+        if (!ALLOT_FOR_SIZE && (start + 4U <= length || start >= length)) {
+            *key++ = start < length ? store_key_word_at(content + start) : 0U;
+            continue;
+        }
         uint32_t word = 0;
         for (uint32_t i = start; i < start + 4U; i++) {
             word = word << 8 | (i < length ? content[i] : 0U);
@@ -86,11 +95,38 @@ ALLOT_FUNCTION allot_store_status allot_store_key_from(const allot_store *store,
     return ALLOT_STORE_OK;
 }
 
+/// As comparing a stored string's words with `wanted`, without making them. What follows its NUL
+/// may be anything.
+ALLOT_INLINE int store_compare_string(const uint8_t *text, uint32_t limit, const uint32_t *wanted)
+{
+    uint32_t at = 0;
+    for (; at + 4U <= limit && store_key_word_at(text + at) == wanted[at / 4U]; at += 4U) {
+        if (text[at + 3U] == 0) {
+            return 0;
+        }
+    }
+    for (; at < limit; at++) {
+        const uint32_t other = wanted[at / 4U] >> (24U - 8U * (at % 4U)) & 0xFFU;
+        if (text[at] != other || other == 0) {
+            return (int)text[at] - (int)other;
+        }
+    }
+    return 0;
+}
+
 ALLOT_FUNCTION int allot_store_compare(const store_probe *probe, const uint8_t *data)
 {
     const uint32_t *wanted = probe->key;
     for (uint32_t part = 0; part < probe->index->field_count; part++) {
         const allot_field *const field = store_key_field(probe, part);
+        if (!ALLOT_FOR_SIZE && field->kind == ALLOT_FIELD_STRING) {
+            const int order = store_compare_string(data + field->offset, field->limit, wanted);
+            if (order != 0) {
+                return order;
+            }
+            wanted += (field->limit + 3U) / 4U;
+            continue;
+        }
         uint32_t words[ALLOT_STORE_MAX_KEY_WORDS];
         const uint32_t *const end = store_put_value(field, data + field->offset, words);
         for (const uint32_t *word = words; word < end; word++, wanted++) {

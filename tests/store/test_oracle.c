@@ -40,7 +40,8 @@ static Item_data random_item(pair *self)
                      ((int64_t)1 << random_below(&self->seed, 7) * 10) +
                  random_below(&self->seed, 9);
     snprintf(data.name, sizeof data.name, "%.*s%u", (int)random_below(&self->seed, 3) * 4,
-             "\xC3\xA9toile ", (unsigned)random_below(&self->seed, 30));
+             "\xC3\xA9toile ",
+             (unsigned)random_below(&self->seed, 30) * 4U); // Some fill the field.
     return data;
 }
 
