@@ -20,7 +20,7 @@ target_link_libraries(bench_report PUBLIC bench_support allot_trace)
 allot_strict(bench_report)
 
 add_library(bench_emulator STATIC
-    emulator/core.c emulator/cycles.c emulator/image.c
+    emulator/core.c emulator/cycles.c emulator/image.c emulator/mask_meter.c
     emulator/measure.c emulator/replay.c emulator/target_heap.c)
 target_compile_definitions(bench_emulator PRIVATE "BENCH_IMAGE_DIR=\"${ALLOT_IMAGE_DIR}\"")
 target_link_libraries(bench_emulator PUBLIC bench_support allot_cycles allot_trace PkgConfig::EMULATOR)

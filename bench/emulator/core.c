@@ -2,7 +2,6 @@
 
 #include "support/support.h"
 
-#include <stdbool.h>
 #include <string.h>
 #include <sys/param.h>
 #include <unicorn/unicorn.h>
@@ -18,7 +17,23 @@ enum {
 
     CPSR_THUMB = 0x20,
     CPSR_MASKS = 0xC0,
+    MSTATUS_MIE = 0x8,
 };
+
+/// What differs between Arm and RISC-V.
+typedef struct architecture {
+    uc_arch name;
+    uc_mode mode;
+    int first_argument; ///< The register that also has the result. The other arguments' follow it.
+    int stack_pointer;
+    int return_address;
+    uint8_t branch_to_itself[2];
+} architecture;
+
+static const architecture arm = {UC_ARCH_ARM,   UC_MODE_THUMB, UC_ARM_REG_R0,
+                                 UC_ARM_REG_SP, UC_ARM_REG_LR, {0xfe, 0xe7}};
+static const architecture riscv = {UC_ARCH_RISCV,   UC_MODE_RISCV32, UC_RISCV_REG_A0,
+                                   UC_RISCV_REG_SP, UC_RISCV_REG_RA, {0x01, 0xa0}};
 
 /// Target memory that the host reaches directly.
 typedef struct window {
@@ -35,6 +50,8 @@ typedef struct priced_block {
 
 struct core {
     const image *program;
+    const architecture *kind;
+    core_metering metering;
     uc_engine *engine;
     window statics;
     window ram;
@@ -44,8 +61,6 @@ struct core {
 
     // The call in progress.
     core_result call;
-    uint32_t block_start;
-    cost before_block;
     uint64_t fall_through;
     cost masked_since;
     bool is_masked;
@@ -71,35 +86,23 @@ static void set_register(core *self, int name, uint32_t value)
     must(uc_reg_write(self->engine, name, &value));
 }
 
-static cost cost_from_block_start(core *self, uint32_t bytes)
+static cost cost_of_block(core *self, uint32_t address, uint32_t bytes)
 {
+    if (self->kind == &riscv) {
+        return cost_of_riscv_code(self->program, address, bytes);
+    }
     const bool is_arm = self->program->cpu == IMAGE_CORTEX_R5F &&
                         (get_register(self, UC_ARM_REG_CPSR) & CPSR_THUMB) == 0;
-    return cost_of_code(&self->decoder, is_arm ? SET_ARM : SET_THUMB, self->program,
-                        self->block_start, bytes);
+    return cost_of_code(&self->decoder, is_arm ? SET_ARM : SET_THUMB, self->program, address,
+                        bytes);
 }
 
-static void on_block(uc_engine *engine, uint64_t address, uint32_t bytes, void *context)
-{
-    core *self = context;
-    self->block_start = (uint32_t)address;
-    priced_block *block = &self->prices[(address - IMAGE_CODE) / 2];
-    if (block->bytes != bytes) {
-        *block = (priced_block){bytes, cost_from_block_start(self, bytes)};
-    }
-    self->before_block = self->call.cost;
-    if (address != self->fall_through) {
-        self->before_block.cycles += CYCLES_TO_REFILL_PIPELINE;
-    }
-    self->call.cost = cost_sum(self->before_block, block->cost);
-    self->fall_through = address + bytes;
-    if (self->call.cost.instructions > MAX_INSTRUCTIONS_PER_CALL) {
-        uc_emu_stop(engine);
-    }
-}
-
+/// Asks the core itself, so that what it sees owes nothing to a reading of the code.
 static bool has_masked(const core *self)
 {
+    if (self->kind == &riscv) {
+        return (get_register(self, UC_RISCV_REG_MSTATUS) & MSTATUS_MIE) == 0;
+    }
     if (self->program->cpu == IMAGE_CORTEX_R5F) {
         return (get_register(self, UC_ARM_REG_CPSR) & CPSR_MASKS) != 0;
     }
@@ -107,26 +110,50 @@ static bool has_masked(const core *self)
             get_register(self, UC_ARM_REG_FAULTMASK)) != 0;
 }
 
-/// Asks the core itself, so that what it sees owes nothing to a reading of the code.
-static void watch_instruction(uc_engine *engine, uint64_t address, uint32_t bytes, void *context)
+/// Between blocks is often enough: Unicorn ends one after each instruction that may change a mask.
+static void watch_mask(core *self)
 {
-    (void)engine;
-    (void)bytes;
-    core *self = context;
-    core_result *call = &self->call;
-    call->stack_bytes = MAX(call->stack_bytes, STACK_TOP - get_register(self, UC_ARM_REG_SP));
     if (has_masked(self) == self->is_masked) {
         return;
     }
-    const cost now = cost_sum(self->before_block,
-                              cost_from_block_start(self, (uint32_t)address - self->block_start));
+    const cost now = self->call.cost;
     if (self->is_masked) {
-        call->masked =
-            cost_max(call->masked, (cost){now.instructions - self->masked_since.instructions,
-                                          now.cycles - self->masked_since.cycles});
+        self->call.masked =
+            cost_max(self->call.masked, (cost){now.instructions - self->masked_since.instructions,
+                                               now.cycles - self->masked_since.cycles});
     }
     self->is_masked = !self->is_masked;
     self->masked_since = now;
+}
+
+static void on_block(uc_engine *engine, uint64_t address, uint32_t bytes, void *context)
+{
+    core *self = context;
+    if (self->metering != CORE_METERED) {
+        watch_mask(self);
+    }
+    priced_block *block = &self->prices[(address - IMAGE_CODE) / 2];
+    if (block->bytes != bytes) {
+        *block = (priced_block){bytes, cost_of_block(self, (uint32_t)address, bytes)};
+    }
+    if (address != self->fall_through) {
+        self->call.cost.cycles += CYCLES_TO_REFILL_PIPELINE;
+    }
+    self->call.cost = cost_sum(self->call.cost, block->cost);
+    self->fall_through = address + bytes;
+    if (self->call.cost.instructions > MAX_INSTRUCTIONS_PER_CALL) {
+        uc_emu_stop(engine);
+    }
+}
+
+static void watch_stack(uc_engine *engine, uint64_t address, uint32_t bytes, void *context)
+{
+    (void)engine;
+    (void)address;
+    (void)bytes;
+    core *self = context;
+    const uint32_t depth = STACK_TOP - get_register(self, self->kind->stack_pointer);
+    self->call.stack_bytes = MAX(self->call.stack_bytes, depth);
 }
 
 static void on_landing(uc_engine *engine, uint64_t address, uint32_t bytes, void *context)
@@ -171,16 +198,18 @@ core *core_open(const image *program, uint32_t ram_bytes, core_metering metering
         [IMAGE_CORTEX_M0] = UC_CPU_ARM_CORTEX_M0,
         [IMAGE_CORTEX_M4] = UC_CPU_ARM_CORTEX_M4,
         [IMAGE_CORTEX_R5F] = UC_CPU_ARM_CORTEX_R5F,
+        [IMAGE_RV32] = UC_CPU_RISCV32_SIFIVE_E31,
     };
-    static const uint8_t branch_to_itself[] = {0xfe, 0xe7};
 
     core *self = must_calloc(1, sizeof *self);
     self->program = program;
-    must(uc_open(UC_ARCH_ARM, UC_MODE_THUMB, &self->engine));
+    self->kind = program->cpu == IMAGE_RV32 ? &riscv : &arm;
+    self->metering = metering;
+    must(uc_open(self->kind->name, self->kind->mode, &self->engine));
     must(uc_ctl_set_cpu_model(self->engine, models[program->cpu]));
 
     map_code(self, IMAGE_CODE, program->code, sizeof program->code);
-    map_code(self, LANDING, branch_to_itself, sizeof branch_to_itself);
+    map_code(self, LANDING, self->kind->branch_to_itself, sizeof self->kind->branch_to_itself);
     must(uc_mem_map(self->engine, STACK_TOP - STACK_BYTES, STACK_BYTES,
                     UC_PROT_READ | UC_PROT_WRITE));
     self->statics = map_window(self, IMAGE_DATA, sizeof program->data);
@@ -195,12 +224,13 @@ core *core_open(const image *program, uint32_t ram_bytes, core_metering metering
         add_hook(self, UC_HOOK_BLOCK, on_block, IMAGE_CODE, IMAGE_CODE + IMAGE_SEGMENT_BYTES - 1);
     }
     if (metering == CORE_WATCHED) {
-        add_hook(self, UC_HOOK_CODE, watch_instruction, IMAGE_CODE,
-                 IMAGE_CODE + IMAGE_SEGMENT_BYTES - 1);
+        add_hook(self, UC_HOOK_CODE, watch_stack, IMAGE_CODE, IMAGE_CODE + IMAGE_SEGMENT_BYTES - 1);
     }
     if (program->cpu == IMAGE_CORTEX_R5F) {
         set_register(self, UC_ARM_REG_CPSR,
                      get_register(self, UC_ARM_REG_CPSR) & ~(uint32_t)CPSR_MASKS);
+    } else if (program->cpu == IMAGE_RV32) {
+        set_register(self, UC_RISCV_REG_MSTATUS, MSTATUS_MIE);
     }
     return self;
 }
@@ -220,10 +250,10 @@ void core_close(core *self)
 core_result core_call(core *self, uint32_t function, core_arguments arguments)
 {
     for (size_t i = 0; i < COUNT_OF(arguments.words); i++) {
-        set_register(self, UC_ARM_REG_R0 + (int)i, arguments.words[i]);
+        set_register(self, self->kind->first_argument + (int)i, arguments.words[i]);
     }
-    set_register(self, UC_ARM_REG_SP, STACK_TOP);
-    set_register(self, UC_ARM_REG_LR, LANDING | 1);
+    set_register(self, self->kind->stack_pointer, STACK_TOP);
+    set_register(self, self->kind->return_address, LANDING | 1); // RISC-V ignores the Thumb bit.
     self->call = (core_result){0};
     self->fall_through = NOWHERE;
     self->returned = false;
@@ -236,7 +266,8 @@ core_result core_call(core *self, uint32_t function, core_arguments arguments)
     } else if (!self->returned) {
         result.crash = "The call does not return";
     }
-    result.value = get_register(self, UC_ARM_REG_R0);
+    result.value = get_register(self, self->kind->first_argument);
+    result.ends_masked = self->is_masked;
     return result;
 }
 

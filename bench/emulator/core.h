@@ -1,11 +1,12 @@
-/// An emulated Arm core that calls the functions of an image and tells what each call cost.
-/// Results are the same on every run and machine. Each core belongs to one thread.
+/// An emulated Arm or RISC-V core that calls the functions of an image and tells what each call
+/// cost. Results are the same on every run and machine. Each core belongs to one thread.
 #ifndef BENCH_EMULATOR_CORE_H
 #define BENCH_EMULATOR_CORE_H
 
 #include "emulator/cycles.h"
 #include "emulator/image.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /// The address of the RAM that is the caller's to hand out, and what it holds at first.
@@ -18,8 +19,9 @@ typedef struct core core;
 
 typedef enum core_metering {
     CORE_METERED,
-    CORE_UNMETERED, ///< Faster, but calls report no cost, and an endless one is not stopped.
-    CORE_WATCHED,   ///< Slower, and calls also report their stack and masked time.
+    CORE_UNMETERED,   ///< Faster, but calls report no cost, and an endless one is not stopped.
+    CORE_MASKS_TIMED, ///< Slower, and calls also report their masked time.
+    CORE_WATCHED,     ///< Slower still, and they report their stack too.
 } core_metering;
 
 typedef struct core_arguments {
@@ -31,7 +33,10 @@ typedef struct core_result {
     uint32_t value;
     cost cost; ///< From the branch into the function to its return instruction.
     uint32_t stack_bytes;
-    cost masked; ///< The longest stretch with interrupts masked, as mask_meter.h counts it.
+    /// The longest stretch with interrupts masked: from after the instruction that masks them, to
+    /// after the one that restores them.
+    cost masked;
+    bool ends_masked;
 } core_result;
 
 /// Resets a core of the kind that `program` was built for, with `ram_bytes` at CORE_RAM.

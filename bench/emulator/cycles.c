@@ -27,6 +27,16 @@ cost cost_of_code(arm_decoder *decoder, instruction_set set, const image *progra
     return sum;
 }
 
+cost cost_of_riscv_code(const image *program, uint32_t address, uint32_t bytes)
+{
+    cost sum = {0};
+    for (uint32_t at = address; at < address + bytes;) {
+        sum = cost_sum(sum, (cost){1, 1});
+        at += (program->code[at - IMAGE_CODE] & 3U) == 3U ? 4U : 2U;
+    }
+    return sum;
+}
+
 void tally_add(tally *self, cost call)
 {
     self->calls++;

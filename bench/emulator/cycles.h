@@ -20,6 +20,9 @@ arm_decoder must_open_decoder(void);
 cost cost_of_code(arm_decoder *decoder, instruction_set set, const image *program, uint32_t address,
                   uint32_t bytes);
 
+/// The same for RISC-V, which has no model: each instruction counts as a cycle.
+cost cost_of_riscv_code(const image *program, uint32_t address, uint32_t bytes);
+
 void tally_add(tally *self, cost call);
 
 #endif

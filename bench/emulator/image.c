@@ -17,8 +17,9 @@ static Elf *read_elf(const char *path)
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(file, ELF_C_READ, NULL);
     const Elf32_Ehdr *header = elf32_getehdr(elf);
-    if (header == NULL || header->e_machine != EM_ARM || elf_cntl(elf, ELF_C_FDREAD) != 0) {
-        errx(EXIT_BROKEN, "%s is no 32-bit Arm ELF file", path);
+    if (header == NULL || (header->e_machine != EM_ARM && header->e_machine != EM_RISCV) ||
+        elf_cntl(elf, ELF_C_FDREAD) != 0) {
+        errx(EXIT_BROKEN, "%s is no 32-bit Arm or RISC-V ELF file", path);
     }
     close(file);
     return elf;
@@ -67,6 +68,7 @@ static image_cpu cpu_of(const image *self, const char *path)
         [IMAGE_CORTEX_M0] = "built_for_m0",
         [IMAGE_CORTEX_M4] = "built_for_m4",
         [IMAGE_CORTEX_R5F] = "built_for_r5f",
+        [IMAGE_RV32] = "built_for_rv32",
     };
     for (size_t cpu = 0; cpu < COUNT_OF(marks); cpu++) {
         if (image_find(self, marks[cpu]).address != 0) {

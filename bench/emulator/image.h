@@ -16,6 +16,7 @@ typedef enum image_cpu {
     IMAGE_CORTEX_M0,
     IMAGE_CORTEX_M4,
     IMAGE_CORTEX_R5F,
+    IMAGE_RV32,
 } image_cpu;
 
 /// Constant once loaded, so that threads may share it.

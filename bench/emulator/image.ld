@@ -1,9 +1,9 @@
 /* The memory map of the emulated core: see image.h. */
 SECTIONS {
-    .text 0x100 : { *(.text .text.* .rodata .rodata.*) }
+    .text 0x100 : { *(.text .text.* .rodata .rodata.* .srodata .srodata.*) }
     . = 0x20000000;
-    .data : { *(.data .data.*) }
-    .bss : { *(.bss .bss.* .tbss .tbss.* COMMON) }
+    .data : { *(.data .data.* .sdata .sdata.*) }
+    .bss : { *(.bss .bss.* .sbss .sbss.* .tbss .tbss.* COMMON) }
     /DISCARD/ : { *(.ARM.exidx*) }
 }
 

@@ -1,4 +1,4 @@
-# Programs for the emulated core, built with the Arm toolchain whatever the host's compiler is.
+# Programs for the emulated core, built with a cross toolchain whatever the host's compiler is.
 
 find_program(ALLOT_ARM_GCC arm-none-eabi-gcc REQUIRED)
 set(ALLOT_IMAGE_DIR "${allot_BINARY_DIR}/bench/images" CACHE INTERNAL "")
@@ -6,7 +6,7 @@ file(MAKE_DIRECTORY "${ALLOT_IMAGE_DIR}")
 
 # Sets the caller's `library` and `library_target`: allot.c, compiled once for all the images that
 # agree on `flags` and on those of the remaining options that it can see.
-function(image_library flags)
+function(image_library gcc flags)
     list(FILTER ARGN INCLUDE REGEX "^-([Ofgm]|I.|DALLOT_|-specs)")
     if(ARGN STREQUAL "-O2") # The default.
         set(ARGN "")
@@ -15,7 +15,7 @@ function(image_library flags)
     set(object "${ALLOT_IMAGE_DIR}/allot-${hash}.o")
     if(NOT TARGET image_library_${hash})
         add_custom_command(OUTPUT "${object}"
-            COMMAND "${ALLOT_ARM_GCC}" ${flags} ${ARGN} -c "${ALLOT_DIST_DIR}/allot.c" -o "${object}"
+            COMMAND "${gcc}" ${flags} ${ARGN} -c "${ALLOT_DIST_DIR}/allot.c" -o "${object}"
             DEPENDS allot_dist "${ALLOT_DIST_DIR}/allot.c" "${ALLOT_DIST_DIR}/allot.h"
             COMMENT "Cross-compiling allot"
             VERBATIM)
@@ -43,7 +43,7 @@ function(compile_with_clang name flags inputs)
     set(sources ${objects} PARENT_SCOPE)
 endfunction()
 
-# allot_add_image(USER NAME CPU m0|m4|r5f KEEP function... [ALLOT] [PARTS ...] [SOURCES ...]
+# allot_add_image(USER NAME CPU m0|m4|r5f|rv32 KEEP function... [ALLOT] [PARTS ...] [SOURCES ...]
 #     [OPTIONS ...] [CLANG])
 #
 # Builds what image_load(NAME) loads, before the target USER. The image holds the KEEP functions
@@ -54,8 +54,15 @@ function(allot_add_image user name)
     cmake_parse_arguments(PARSE_ARGV 2 arg "ALLOT;CLANG" "CPU" "KEEP;PARTS;SOURCES;OPTIONS")
     set(image "${ALLOT_IMAGE_DIR}/${name}.elf")
     set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/image.ld")
-    string(REGEX REPLACE "f$" "" cpu "cortex-${arg_CPU}") # Nothing here uses the FPU.
-    set(flags -mcpu=${cpu} -mthumb -O2 -DNDEBUG -ffunction-sections -fdata-sections
+    if(arg_CPU STREQUAL "rv32")
+        set(gcc riscv64-unknown-elf-gcc)
+        set(flags -march=rv32imac -mabi=ilp32 --specs=picolibc.specs)
+    else()
+        set(gcc "${ALLOT_ARM_GCC}")
+        string(REGEX REPLACE "f$" "" cpu "cortex-${arg_CPU}") # Nothing here uses the FPU.
+        set(flags -mcpu=${cpu} -mthumb)
+    endif()
+    list(APPEND flags -O2 -DNDEBUG -ffunction-sections -fdata-sections
         -I "${allot_SOURCE_DIR}/include" -I "${allot_SOURCE_DIR}/bench")
     list(TRANSFORM arg_KEEP PREPEND "-Wl,--require-defined=")
 
@@ -81,13 +88,13 @@ function(allot_add_image user name)
         compile_with_clang(${name} "${flags};${arg_OPTIONS}" "${inputs}")
     endif()
     if(arg_ALLOT)
-        image_library("${flags}" ${arg_OPTIONS})
+        image_library("${gcc}" "${flags}" ${arg_OPTIONS})
         list(APPEND sources "${library}")
         list(APPEND inputs ${library_target} "${ALLOT_DIST_DIR}/allot.h")
     endif()
 
     add_custom_command(OUTPUT "${image}"
-        COMMAND "${ALLOT_ARM_GCC}" ${flags} -nostartfiles
+        COMMAND "${gcc}" ${flags} -nostartfiles
             -T "${script}" -Wl,--gc-sections,-z,noexecstack,--entry=0,--defsym=built_for_${arg_CPU}=1
             ${arg_KEEP} ${sources} ${arg_OPTIONS} -o "${image}"
         DEPENDS ${sources} ${inputs}

@@ -32,11 +32,11 @@ static uint32_t must(metered_heap heap, heap_call function, uint32_t first, uint
 }
 
 /// Only the highest region has room left, and it has `bytes`.
-static metered_heap open_heap(const port_image *port, uint32_t regions, uint32_t bytes,
+static metered_heap open_heap(const char *port, uint32_t regions, uint32_t bytes,
                               call_times times[HEAP_CALLS])
 {
     const uint32_t ram_bytes = (regions - 1) * LESSER_REGION_BYTES + bytes;
-    metered_heap heap = {mask_meter_open(port->name, port->cpu, ram_bytes, times), CORE_RAM};
+    metered_heap heap = {mask_meter_open(port, ram_bytes, times), CORE_RAM};
     heap.handle = must(heap, CALL_INIT, regions == 1 ? bytes : LESSER_REGION_BYTES, 0);
     for (uint32_t i = 1; i < regions; i++) {
         while (call(heap, CALL_ALLOC, FENCE_BYTES, 0) != 0) {
@@ -49,7 +49,7 @@ static metered_heap open_heap(const port_image *port, uint32_t regions, uint32_t
     return heap;
 }
 
-void time_trace(const port_image *port, const trace_log *trace, call_times times[HEAP_CALLS])
+void time_trace(const char *port, const trace_log *trace, call_times times[HEAP_CALLS])
 {
     const metered_heap heap = open_heap(port, 1, roomy_region_bytes(trace), times);
     uint32_t *const blocks = must_calloc(trace->slot_count, sizeof *blocks);
@@ -171,7 +171,7 @@ static void ask_too_much(metered_heap heap)
     }
 }
 
-void time_worst_cases(const port_image *port, uint32_t regions, call_times times[HEAP_CALLS])
+void time_worst_cases(const char *port, uint32_t regions, call_times times[HEAP_CALLS])
 {
     const metered_heap heap = open_heap(port, regions, MAIN_REGION_BYTES, times);
     play_scenes(heap);

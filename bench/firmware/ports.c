@@ -11,18 +11,28 @@
 #include <string.h>
 #include <sys/param.h>
 
-static const char *const cpu_names[] = {
-    [METER_M0] = "m0", [METER_M4] = "m4", [METER_R5F] = "r5f", [METER_RV32] = "rv32"};
+static const char *const cpu_names[] = {[IMAGE_CORTEX_M0] = "m0",
+                                        [IMAGE_CORTEX_M4] = "m4",
+                                        [IMAGE_CORTEX_R5F] = "r5f",
+                                        [IMAGE_RV32] = "rv32"};
 
 /// As in ports.cmake. Each core's NONE comes first, as the baseline of those that follow.
 static const struct build {
-    meter_cpu cpu;
+    image_cpu cpu;
     const char *port;
 } builds[] = {
-    {METER_M4, "NONE"},     {METER_M4, "CORTEX_M"},  {METER_M4, "CORTEX_M_BASEPRI"},
-    {METER_M4, "SPINLOCK"}, {METER_M0, "NONE"},      {METER_M0, "CORTEX_M"},
-    {METER_R5F, "NONE"},    {METER_R5F, "CORTEX_R"}, {METER_R5F, "SPINLOCK"},
-    {METER_RV32, "NONE"},   {METER_RV32, "RISCV"},   {METER_RV32, "SPINLOCK"},
+    {IMAGE_CORTEX_M4, "NONE"},
+    {IMAGE_CORTEX_M4, "CORTEX_M"},
+    {IMAGE_CORTEX_M4, "CORTEX_M_BASEPRI"},
+    {IMAGE_CORTEX_M4, "SPINLOCK"},
+    {IMAGE_CORTEX_M0, "NONE"},
+    {IMAGE_CORTEX_M0, "CORTEX_M"},
+    {IMAGE_CORTEX_R5F, "NONE"},
+    {IMAGE_CORTEX_R5F, "CORTEX_R"},
+    {IMAGE_CORTEX_R5F, "SPINLOCK"},
+    {IMAGE_RV32, "NONE"},
+    {IMAGE_RV32, "RISCV"},
+    {IMAGE_RV32, "SPINLOCK"},
 };
 
 typedef struct build_times {
@@ -45,20 +55,20 @@ static void time_build(size_t build, void *context)
 {
     port_jobs *const jobs = context;
     build_times *const times = &jobs->times[build];
-    port_image port = {.cpu = builds[build].cpu};
-    snprintf(port.name, sizeof port.name, "port-%s-%s", cpu_names[port.cpu], builds[build].port);
+    char port[48];
+    snprintf(port, sizeof port, "port-%s-%s", cpu_names[builds[build].cpu], builds[build].port);
     for (size_t i = 0; i < jobs->traces->count; i++) {
-        time_trace(&port, &jobs->traces->each[i].log, times->traces);
+        time_trace(port, &jobs->traces->each[i].log, times->traces);
     }
     if (!is_baseline(build)) {
-        time_worst_cases(&port, 1, times->one_region);
-        time_worst_cases(&port, ALLOT_HEAP_MAX_REGIONS, times->all_regions);
+        time_worst_cases(port, 1, times->one_region);
+        time_worst_cases(port, ALLOT_HEAP_MAX_REGIONS, times->all_regions);
     }
 }
 
 static const char *unit_of(size_t build)
 {
-    return builds[build].cpu == METER_M4 ? UNIT_CYCLES : "instructions";
+    return builds[build].cpu == IMAGE_CORTEX_M4 ? UNIT_CYCLES : "instructions";
 }
 
 static void report_masked(report *out, const port_jobs *jobs, bool all_regions)

@@ -1,7 +1,7 @@
 // What a step of the heap's check costs, and how many a pass takes while the heap changes.
 #include "guards/guards_bench.h"
 
-#include "firmware/mask_meter.h"
+#include "emulator/mask_meter.h"
 #include "support/support.h"
 
 #include <allot/check.h>
@@ -57,7 +57,7 @@ static churned_heap open_churned_heap(step_scene scene, call_times times[HEAP_CA
 {
     const uint32_t region_bytes = scene.blocks * BYTES_FOR_EACH_BLOCK / scene.regions;
     churned_heap heap = {
-        .meter = mask_meter_open("steps", METER_M4, region_bytes * scene.regions + 256, times),
+        .meter = mask_meter_open("steps", region_bytes * scene.regions + 256, times),
         .handle = FIRST_REGION,
         .random = {1},
         .blocks = must_calloc(scene.blocks, sizeof *heap.blocks),

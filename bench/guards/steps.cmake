@@ -1,6 +1,3 @@
-target_sources(bench_guards PRIVATE ../firmware/mask_meter.c)
-target_compile_definitions(bench_guards PRIVATE "PORT_IMAGE_DIR=\"${ALLOT_IMAGE_DIR}\"")
-target_sources(bench_image_sources PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}/images/steps.c")
-allot_add_flat_image(bench-guards steps m4 "${CMAKE_CURRENT_SOURCE_DIR}/images/steps.c"
-    "${ALLOT_DIST_DIR}/allot.c" -I "${allot_SOURCE_DIR}/include" -DALLOT_PORT=ALLOT_PORT_CORTEX_M
-    -Wl,--require-defined=bench_check_step)
+allot_add_image(bench-guards steps CPU m4 ALLOT SOURCES images/steps.c
+    KEEP allot_heap_init allot_heap_add_region allot_heap_alloc allot_heap_free bench_check_step
+    OPTIONS -DALLOT_PORT=ALLOT_PORT_CORTEX_M)

@@ -16,6 +16,12 @@ add_bench_test(report)
 add_bench_test(core)
 allot_add_image(test_bench_core known CPU m4 SOURCES images/known.S KEEP add_four)
 
+add_bench_test(mask_meter)
+foreach(cpu m4 rv32)
+    allot_add_image(test_bench_mask_meter known-masking-${cpu} CPU ${cpu}
+        SOURCES images/known_masking.S KEEP allot_heap_free)
+endforeach()
+
 add_bench_test(replay)
 allot_add_image(test_bench_replay flawed CPU m4 SOURCES images/flawed_heap.c
     KEEP bench_init bench_alloc bench_free bench_realloc bench_calloc bench_aligned_alloc)

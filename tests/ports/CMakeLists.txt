@@ -37,14 +37,3 @@ add_refusal_test(basepri_without_level "set ALLOT_BASEPRI_LEVEL" ${m4} ${basepri
 add_refusal_test(basepri_level_0 "from 1 to 255" ${m4} ${basepri} -DALLOT_BASEPRI_LEVEL=0)
 add_refusal_test(basepri_level_256 "from 1 to 255" ${m4} ${basepri} -DALLOT_BASEPRI_LEVEL=256)
 add_refusal_test(spinlock_without_atomics "with atomics" ${m0} -DALLOT_PORT=ALLOT_PORT_SPINLOCK)
-
-if(ALLOT_BUILD_BENCH)
-    add_executable(test_mask_meter test_mask_meter.c "${allot_SOURCE_DIR}/bench/firmware/mask_meter.c")
-    target_compile_definitions(test_mask_meter PRIVATE "PORT_IMAGE_DIR=\"${ALLOT_IMAGE_DIR}\"")
-    target_link_libraries(test_mask_meter PRIVATE bench_emulator PkgConfig::CMOCKA)
-    foreach(cpu m4 rv32)
-        allot_add_flat_image(test_mask_meter known-masking-${cpu} ${cpu}
-            "${CMAKE_CURRENT_SOURCE_DIR}/known_masking.S")
-    endforeach()
-    add_test(NAME ports.mask_meter COMMAND test_mask_meter)
-endif()
