@@ -2,15 +2,11 @@
 #ifndef ALLOT_TOOL_COMMAND_H
 #define ALLOT_TOOL_COMMAND_H
 
+#include "base/status.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-typedef enum command_status {
-    COMMAND_YES = 0,   ///< Done, and the answer is the good one: the trace fits.
-    COMMAND_NO = 1,    ///< Done, and the answer is the bad one.
-    COMMAND_ERROR = 2, ///< No answer. Standard error says why.
-} command_status;
 
 typedef struct command {
     const char *name;

@@ -1,9 +1,9 @@
 /// `allot inspect`: why did this allocation fail, or what damaged this heap?
 #include "report/inspect.h"
+#include "base/array.h"
 #include "base/output_file.h"
 #include "byte_count.h"
 #include "command.h"
-#include "dump/array.h"
 #include "dump/examine.h"
 #include "html/inspect_page.h"
 

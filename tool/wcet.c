@@ -1,8 +1,8 @@
 /// `allot wcet`: how long can this function take, on how much stack, with interrupts masked for how
 /// long?
 #include "report/wcet.h"
+#include "base/array.h"
 #include "command.h"
-#include "dump/array.h"
 #include "wcet/firmware.h"
 
 #include <getopt.h>

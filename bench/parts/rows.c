@@ -1,7 +1,5 @@
 #include "parts/parts.h"
 
-#include "support/support.h"
-
 void report_cycles(report *out, const char *name, tally calls, double worst_bar)
 {
     const double mean = (double)calls.total.cycles / (double)calls.calls;

@@ -75,7 +75,7 @@ allot_add_fuzzer(trace RUNS 5000 SOURCES tool/trace/*.c
     SEEDS tests/fuzz/traces/* tests/recorder/version-1.allot)
 allot_add_fuzzer(dump RUNS 200 MAX_BYTES 120000 LIBRARIES dw elf jansson
     SOURCES tool/dump/*.c tool/elf/program.c tool/elf/source.c tool/report/inspect_*.c
-        tool/report/flow.c tool/report/number.c src/bitmap/check.c src/pool/check.c
+        tool/base/array.c tool/report/flow.c tool/report/number.c src/bitmap/check.c src/pool/check.c
     SEEDS tests/inspect/fixtures/*.bin tests/inspect/fixtures/small.*)
 allot_add_fuzzer(plan RUNS 10000 SOURCES tool/plan/header_reader.c tool/base/text_file.c
     SEEDS tests/freertos/plan.h)
@@ -92,4 +92,4 @@ allot_add_fuzzer(calls RUNS 1000 MAX_BYTES 512 SEEDS LICENSE
     SOURCES "${allocators}" tests/allocator/makers.c tests/support/accounts.c tests/support/testing.c
     OPTIONS -DALLOT_ALIGNMENT=8 -D_DEFAULT_SOURCE "-I${allot_SOURCE_DIR}/tests" LIBRARIES cmocka)
 allot_add_fuzzer(machine_code RUNS 500 MAX_BYTES 256 LIBRARIES capstone
-    SOURCES tool/wcet/[!f]*.c tool/wcet/flags.c tool/dump/array.c)
+    SOURCES tool/wcet/[!f]*.c tool/wcet/flags.c tool/base/array.c)

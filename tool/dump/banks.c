@@ -1,5 +1,5 @@
 // A set of banks has no blocks of its own: its heaps are found by their stamps.
-#include "dump/array.h"
+#include "base/array.h"
 #include "dump/reader.h"
 
 #include "banks/banks.h"

@@ -1,5 +1,5 @@
 // The library itself walks and checks a copy of a bitmap's metadata, which needs only a new stamp.
-#include "dump/array.h"
+#include "base/array.h"
 #include "dump/reader.h"
 
 #include "bitmap/layout.h"

@@ -1,5 +1,5 @@
 // ELF cores, as Linux and gdb's gcore write them.
-#include "dump/array.h"
+#include "base/array.h"
 #include "dump/image.h"
 
 #include <gelf.h>

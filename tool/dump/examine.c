@@ -1,4 +1,4 @@
-#include "dump/array.h"
+#include "base/array.h"
 #include "dump/freertos.h"
 #include "dump/stamps.h"
 #include "dump/steps.h"

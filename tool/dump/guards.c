@@ -1,6 +1,6 @@
 #include "dump/guards.h"
 
-#include "dump/array.h"
+#include "base/array.h"
 
 #include "guard/examine.h"
 

@@ -1,6 +1,6 @@
 // An overrun of whatever lies below a heap wipes out its stamp first. The later words of its state
 // still agree with each other, and with the end marker, whose value depends on the handle's place.
-#include "dump/array.h"
+#include "base/array.h"
 #include "dump/stamps.h"
 
 #include "heap/layout.h"

@@ -1,6 +1,6 @@
 #include "dump/image.h"
 
-#include "dump/array.h"
+#include "base/array.h"
 #include "dump/freertos.h"
 #include "dump/stamps.h"
 

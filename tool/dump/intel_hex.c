@@ -1,6 +1,6 @@
 // Intel HEX: a record is `:`, then in hex its length, offset, type, data and checksum.
+#include "base/array.h"
 #include "base/text_file.h"
-#include "dump/array.h"
 #include "dump/image.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 #include "dump/memory.h"
 
-#include "dump/array.h"
+#include "base/array.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // Most allocators have no call that ends them, so a stamp outlives its allocator. One is stale if
 // another allocator has that memory free, if it lies on a stack below the stack pointer, or if the
 // program has no pointer to it and has since put the memory to some other use.
-#include "dump/array.h"
+#include "base/array.h"
 #include "dump/steps.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // A pool's books are apart from its blocks and have no links to addresses. So the library itself
 // checks a copy of them, once what names the pool's place has been changed to name the copy's.
-#include "dump/array.h"
+#include "base/array.h"
 #include "dump/guards.h"
 
 #include "pool/layout.h"

@@ -2,7 +2,7 @@
 // count too. The roots are the registers and all of the dump that is neither a block nor
 // bookkeeping. Each word of the dump is first labelled with what it is part of, so that following a
 // pointer takes no search through the blocks.
-#include "dump/array.h"
+#include "base/array.h"
 #include "dump/steps.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "dump/reader.h"
 
-#include "dump/array.h"
+#include "base/array.h"
 
 #include <stdlib.h>
 

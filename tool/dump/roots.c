@@ -1,5 +1,5 @@
 // A block may be called unreachable only if the dump has every place that could point to it.
-#include "dump/array.h"
+#include "base/array.h"
 #include "dump/steps.h"
 
 #include <elf.h>

@@ -1,6 +1,6 @@
 // Slabs and caches. Each shows the slots of its own pages: what a slab passes on to its heap, and
 // the pages themselves, are that heap's blocks.
-#include "dump/array.h"
+#include "base/array.h"
 #include "dump/guards.h"
 #include "dump/sizes.h"
 

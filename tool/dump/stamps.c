@@ -1,6 +1,6 @@
 #include "dump/stamps.h"
 
-#include "dump/array.h"
+#include "base/array.h"
 #include "dump/guards.h"
 
 #include "base/bits.h"

@@ -1,4 +1,4 @@
-#include "dump/array.h"
+#include "base/array.h"
 #include "dump/steps.h"
 
 #include <stdlib.h>

@@ -9,8 +9,8 @@ allot_strict(allot_cycles)
 
 file(GLOB wcet_sources CONFIGURE_DEPENDS *.c)
 list(FILTER wcet_sources EXCLUDE REGEX "/cycles\\.c$")
-add_library(allot_wcet STATIC ${wcet_sources} ../dump/array.c)
-target_link_libraries(allot_wcet PUBLIC allot_cycles allot_elf)
+add_library(allot_wcet STATIC ${wcet_sources})
+target_link_libraries(allot_wcet PUBLIC allot_cycles allot_elf allot_tool_base)
 allot_strict(allot_wcet)
 
 # The analyser loses the members of a struct that the optimiser has taken apart and copied as bytes.

@@ -1,5 +1,5 @@
 // Jumps, calls and returns.
-#include "dump/array.h"
+#include "base/array.h"
 #include "wcet/flags.h"
 #include "wcet/walk.h"
 

@@ -1,6 +1,6 @@
 #include "wcet/firmware.h"
 
-#include "dump/array.h"
+#include "base/array.h"
 
 #include <elf.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "wcet/graph.h"
 
-#include "dump/array.h"
+#include "base/array.h"
 
 #include <search.h>
 #include <stdlib.h>

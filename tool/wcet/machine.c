@@ -1,6 +1,6 @@
 #include "wcet/machine.h"
 
-#include "dump/array.h"
+#include "base/array.h"
 
 #include <stddef.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "wcet/summary.h"
 
-#include "dump/array.h"
+#include "base/array.h"
 #include "wcet/walk.h"
 
 #include <search.h>

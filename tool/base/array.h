@@ -1,6 +1,6 @@
 /// Arrays that grow. Running out of memory ends the program with status 2.
-#ifndef ALLOT_TOOL_DUMP_ARRAY_H
-#define ALLOT_TOOL_DUMP_ARRAY_H
+#ifndef ALLOT_TOOL_BASE_ARRAY_H
+#define ALLOT_TOOL_BASE_ARRAY_H
 
 #include <stddef.h>
 

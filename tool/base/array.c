@@ -1,6 +1,6 @@
-#include "dump/array.h"
+#include "base/array.h"
 
-#include "command.h"
+#include "base/status.h"
 
 #include <stdio.h>
 #include <stdlib.h>
