@@ -20,6 +20,7 @@ build_source() {
 echo "lint: clang-format, shellcheck"
 tracked '*.c' '*.h' '*.cpp' '*.hpp' | xargs clang-format --dry-run -Werror
 tracked '*.sh' .ci/run | xargs shellcheck
+scripts/includes.sh
 
 echo "lint: gcc with the static analyser, and clang"
 build_source gcc -DALLOT_ANALYZE=ON
