@@ -24,15 +24,15 @@ rm -rf "$scratch/counts"
 mkdir "$scratch/counts"
 for program in $programs; do
     counts=$scratch/counts/$program
-    if ! LLVM_PROFILE_FILE="$counts.profraw" "$scratch"/tests/*/"$program" >"$counts.log" 2>&1; then
+    path=$(find "$scratch/tests" -type f -name "$program")
+    if ! LLVM_PROFILE_FILE="$counts.profraw" "$path" >"$counts.log" 2>&1; then
         cat "$counts.log"
         echo "$program failed." >&2
         exit 1
     fi
     llvm-profdata merge -o "$counts.profdata" "$counts.profraw"
     # It only warns when it has dropped a function's counts.
-    if llvm-cov export -instr-profile "$counts.profdata" "$scratch"/tests/*/"$program" \
-        2>&1 >"$counts.json" | grep .; then
+    if llvm-cov export -instr-profile "$counts.profdata" "$path" 2>&1 >"$counts.json" | grep .; then
         exit 1
     fi
 done
