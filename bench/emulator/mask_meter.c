@@ -2,6 +2,7 @@
 
 #include "support/support.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 static const char *const function_names[HEAP_CALLS] = {
@@ -27,6 +28,7 @@ mask_meter *mask_meter_open(const char *name, uint32_t ram_bytes, call_times tim
     mask_meter *const self = must_calloc(1, sizeof *self);
     self->program = image_load(name);
     self->machine = core_open(self->program, ram_bytes, CORE_MASKS_TIMED);
+    memset(core_memory(self->machine, CORE_RAM, ram_bytes), 0, ram_bytes);
     self->times = times;
     return self;
 }

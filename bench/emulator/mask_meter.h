@@ -25,7 +25,7 @@ typedef struct call_times {
 
 typedef struct mask_meter mask_meter;
 
-/// Loads an image, with `ram_bytes` at CORE_RAM. Each call is added to `times`.
+/// Loads an image, with `ram_bytes` of zeros at CORE_RAM. Each call is added to `times`.
 mask_meter *mask_meter_open(const char *name, uint32_t ram_bytes, call_times times[HEAP_CALLS]);
 
 void mask_meter_close(mask_meter *self);
