@@ -49,27 +49,30 @@ ALLOT_INLINE allot_slab *make_planned_pools(allot_heap *heap)
 #define make_planned_pools(heap) NULL
 #endif
 
-/// Begins the heap in `*memory` and clears that, unless there is a heap already. Under the lock.
+/// Begins the heap in `*memory` and clears that, unless there is a heap already. Under the lock,
+/// and so are the pools: a planned heap may be too small for a request that comes before they are
+/// made.
 ALLOT_INLINE void begin_heap_in(allot_memory *memory)
 {
     if (default_heap.view.heap == NULL) {
         default_heap.view.heap = allot_heap_init(memory->address, memory->bytes);
         memory->address = default_heap.view.heap != NULL ? NULL : memory->address;
-        if (ALLOT_GUARDS) {
+        if (SYSTEM_HAS_PLAN && default_heap.view.heap != NULL) {
+            default_heap.view.front =
+                allot_slab_as_allocator(make_planned_pools(default_heap.view.heap));
+        } else if (ALLOT_GUARDS) {
             default_heap.view.front = allot_heap_as_allocator(default_heap.view.heap);
         }
     }
 }
 
 /// Lets calls take the short path, if they can. A critical section of its own orders this after the
-/// heap's making. Until the pools are made, other callers use the heap, whose blocks they can free.
+/// heap's making.
 ALLOT_APART void publish_heap(allot_heap *heap)
 {
-    allot_slab *const pools = make_planned_pools(heap);
     const allot_lock_key key = allot_lock_enter(&default_heap.lock);
     if (SYSTEM_HAS_PLAN) {
-        default_heap.view.front = allot_slab_as_allocator(pools);
-        allot_system_sole_slab = pools;
+        allot_system_sole_slab = (allot_slab *)default_heap.view.front.self;
     } else if (default_heap.view.banks == NULL) {
         allot_system_sole_heap = heap;
     }
@@ -142,9 +145,7 @@ ALLOT_FUNCTION allot_banks *allot_system_banks(void)
 
 ALLOT_FUNCTION allot_slab *allot_system_pools(void)
 {
-    const system_view view = allot_system_view();
-    const bool has_front = view.front.self != (allot_instance *)view.heap;
-    return has_front && SYSTEM_HAS_PLAN ? (allot_slab *)view.front.self : NULL;
+    return SYSTEM_HAS_PLAN ? (allot_slab *)allot_system_view().front.self : NULL;
 }
 
 ALLOT_INLINE bool overlaps_a_bank(system_view view, const void *memory, size_t bytes)
