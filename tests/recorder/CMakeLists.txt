@@ -23,8 +23,7 @@ endif()
 add_executable(check_recording check_recording.c)
 target_compile_definitions(check_recording PRIVATE _GNU_SOURCE)
 target_include_directories(check_recording PRIVATE "${allot_SOURCE_DIR}/include")
-target_link_libraries(check_recording PRIVATE allot_trace allot_engine_8_0 allot_engine_8_2
-    PkgConfig::CMOCKA)
+target_link_libraries(check_recording PRIVATE allot_trace allot_engines PkgConfig::CMOCKA)
 
 # add_recorded_firmware(PROMISE BOARD LIBC [REAL_TIME] FAMILIES ... SOURCES ... OPTIONS ...)
 function(add_recorded_firmware promise board libc)
