@@ -36,6 +36,12 @@ ALLOT_INLINE size_class exact_class(uint32_t bytes)
     return (size_class){.tier = TIER_EXACT, .index = bytes / 8U};
 }
 
+/// For `bytes` from 256 up to COARSE_FROM_BYTES.
+ALLOT_INLINE uint32_t doublings_from_256(uint32_t bytes)
+{
+    return bytes >= 1024U ? 2U : bytes / 512U;
+}
+
 ALLOT_INLINE size_class ranged_class(uint32_t bytes)
 {
     const uint32_t zeros = leading_zeros(bytes);
@@ -43,8 +49,7 @@ ALLOT_INLINE size_class ranged_class(uint32_t bytes)
         return (size_class){.tier = TIER_RANGED, .index = 32U - zeros};
     }
     // The top three bits, from 4 to 7, pick the quarter. 256 bytes have a shift of 6.
-    const uint32_t doublings = bytes >= 1024U ? 2U : bytes / 512U;
-    const uint32_t shift = SHUNS_COUNTING_ZEROS ? 6U + doublings : 29U - zeros;
+    const uint32_t shift = SHUNS_COUNTING_ZEROS ? 6U + doublings_from_256(bytes) : 29U - zeros;
     return (size_class){.tier = TIER_RANGED, .index = (bytes >> shift) + shift * 4U - 28U};
 }
 

@@ -10,7 +10,7 @@ ALLOT_STEP bool survey(allot_heap *heap, const void *block, neighbourhood *aroun
 {
     const heap_ref start = start_of(heap, block);
     heap_span span = first_span(heap);
-    if (ALLOT_FOR_SIZE || !can_hold_block(heap, span, start)) {
+    if (!can_hold_block(heap, span, start)) {
         span = span_around(heap, start);
         if (ALLOT_UNLIKELY(!can_hold_block(heap, span, start))) {
             return false;

@@ -128,7 +128,7 @@ ALLOT_INLINE void carve(allot_heap *heap, candidate found, uint32_t need)
 }
 
 /// Carves `need` bytes from `found` and releases the lock. NULL after a fault.
-ALLOT_INLINE void *serve(allot_heap *heap, candidate found, uint32_t need, allot_lock_key key)
+ALLOT_STEP void *serve(allot_heap *heap, candidate found, uint32_t need, allot_lock_key key)
 {
     if (is_damaged(heap, found)) {
         return allot_heap_refuse_damaged(heap, found.start, key);
