@@ -1,5 +1,6 @@
 // Built with a real lock, at -O3 and with link-time optimisation.
 #include "heap/holes.h"
+#include "heap/layout.h"
 #include "support/sharing.h"
 #include "support/testing.h"
 
@@ -113,7 +114,46 @@ static void a_check_believes_nothing_that_it_saw_before_it_had_the_lock(void **s
     for (int pass = 0; pass < 300; pass++) {
         bursts_to_go = 100;
         assert_true(allot_heap_check(interrupted));
+        bursts_to_go = 100;
+        assert_true(allot_heap_count_holes(interrupted, &(hole_tally){0}));
     }
+}
+
+static uint8_t *neighbour;
+
+static void spoil_neighbour(void)
+{
+    after_unlock = NULL;
+    neighbour[-1] ^= 0x20U;
+}
+
+static void damage_that_comes_while_a_block_slides_is_reported_and_loses_nothing(void **state)
+{
+    (void)state;
+    allot_heap *const heap = allot_heap_init(fenced_memory(8192), 8192);
+    void *const before = allot_heap_alloc(heap, 400);
+    void *const block = allot_heap_alloc(heap, 400);
+    neighbour = allot_heap_alloc(heap, 400);
+    fill_pattern(block, 400, 1);
+    allot_heap_free(heap, before);
+
+    after_unlock = spoil_neighbour;
+    assert_ptr_equal(allot_heap_realloc(heap, block, 600), before);
+
+    assert_one_fault(ALLOT_FAULT_DAMAGE, before);
+    assert_true(has_pattern(before, 400, 1));
+}
+
+static void a_count_of_holes_ends_at_a_size_that_is_off_the_alignment(void **state)
+{
+    (void)state;
+    allot_heap *const heap = allot_heap_init(fenced_memory(8192), 8192);
+    uint32_t *blocks[4];
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        blocks[i] = allot_heap_alloc(heap, 400);
+    }
+    blocks[2][-1] += 8U * HEADER_MIX;
+    assert_false(allot_heap_count_holes(heap, &(hole_tally){0}));
 }
 
 int main(void)
@@ -123,6 +163,8 @@ int main(void)
         PROMISE(alloc_and_free_lock_once_and_a_check_for_every_two_blocks),
         PROMISE(a_realloc_keeps_no_large_hole_from_others_while_it_copies),
         PROMISE(a_check_believes_nothing_that_it_saw_before_it_had_the_lock),
+        PROMISE(damage_that_comes_while_a_block_slides_is_reported_and_loses_nothing),
+        PROMISE(a_count_of_holes_ends_at_a_size_that_is_off_the_alignment),
     };
     return cmocka_run_group_tests(threads, NULL, NULL);
 }
