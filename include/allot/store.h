@@ -391,14 +391,13 @@ ALLOT_HEADER_INLINE allot_store_status allot_cursor_next(allot_txn *txn, allot_c
                                                          uint32_t *keys, allot_handle *object,
                                                          void *data, size_t data_bytes)
 {
-    const uint32_t *const next = cursor->next;
     const uint32_t *record = NULL;
     uint32_t slot = 0;
-    if (ALLOT_STORE_QUICK(next != cursor->stop && txn != NULL && txn->quick == txn &&
+    if (ALLOT_STORE_QUICK(cursor->next != cursor->stop && txn != NULL && txn->quick == txn &&
                           cursor->store == txn->store && cursor->txn_number == txn->number &&
-                          *next < cursor->near_slots)) {
-        slot = *next;
-        cursor->next = next + cursor->stride;
+                          *cursor->next < cursor->near_slots)) {
+        slot = *cursor->next;
+        cursor->next += cursor->stride;
         record =
             (const uint32_t *)(const void *)&cursor->records[(size_t)slot * cursor->record_bytes];
     } else {
