@@ -3,7 +3,7 @@
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 set(engine chunks classes dispose pending realloc rings serve tenancy visit)
 list(TRANSFORM engine REPLACE ".+" "${allot_SOURCE_DIR}/src/local/\\0.c")
-set(internals arena fault labels map parent reserve serve stash system threads)
+set(internals arenas fault labels map parent reserve serve stash system threads)
 list(TRANSFORM internals REPLACE ".+" "${here}/\\0.c")
 file(GLOB heap CONFIGURE_DEPENDS "${allot_SOURCE_DIR}/src/heap/*.c")
 

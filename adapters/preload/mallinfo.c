@@ -1,5 +1,5 @@
 // glibc's calls for statistics and tuning.
-#include "adapters/preload/arena.h"
+#include "adapters/preload/arenas.h"
 #include "adapters/preload/parent.h"
 #include "adapters/preload/quick.h"
 #include "adapters/preload/reserve.h"

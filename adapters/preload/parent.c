@@ -3,7 +3,7 @@
 // back at once.
 #include "adapters/preload/parent.h"
 
-#include "adapters/preload/arena.h"
+#include "adapters/preload/arenas.h"
 #include "adapters/preload/map.h"
 #include "local/parent.h"
 

@@ -1,6 +1,6 @@
 #include "adapters/preload/reserve.h"
 
-#include "adapters/preload/arena.h"
+#include "adapters/preload/arenas.h"
 #include "adapters/preload/labels.h"
 #include "adapters/preload/map.h"
 
@@ -15,8 +15,6 @@
 
 enum {
     LEAST_RESERVE_BYTES = 1 << 20,
-    /// As the dynamic loader's, when a program cannot be started.
-    EXIT_CANNOT_START = 127,
 };
 
 allot_reserve reserve_status;
@@ -26,7 +24,7 @@ static _Noreturn void refuse(const char *text, const char *why)
     // Only up to a line's end, so that the message stays one line.
     const size_t length = strcspn(text, "\r\n");
     system_say("ALLOT_RESERVE=%.*s %s", (int)(length < 60U ? length : 60U), text, why);
-    _exit(EXIT_CANNOT_START);
+    _exit(SYSTEM_CANNOT_START);
 }
 
 static const char *past_blanks(const char *text)

@@ -14,6 +14,9 @@
 
 #define SYSTEM_HUGE_PAGE_BYTES ((size_t)2 << 20)
 
+/// The dynamic loader's exit status, when a program cannot be started.
+#define SYSTEM_CANNOT_START 127
+
 /// Whether the reserve is all there is, so that no call may reach the kernel. Set once, at start.
 extern bool system_is_real_time;
 

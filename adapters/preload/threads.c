@@ -1,6 +1,6 @@
 #include "adapters/preload/threads.h"
 
-#include "adapters/preload/arena.h"
+#include "adapters/preload/arenas.h"
 #include "adapters/preload/reserve.h"
 #include "adapters/preload/stash.h"
 #include "local/access.h"
@@ -147,7 +147,7 @@ static void start(void)
     // This may allocate.
     if (!has_key || pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child) != 0) {
         system_say("cannot register for thread exit and fork");
-        _exit(127);
+        _exit(SYSTEM_CANNOT_START);
     }
 }
 

@@ -1,5 +1,5 @@
 // The malloc's own parts under ThreadSanitizer, which keeps the names malloc and free for itself.
-#include "adapters/preload/arena.h"
+#include "adapters/preload/arenas.h"
 #include "adapters/preload/quick.h"
 #include "preload/process.h"
 
