@@ -18,7 +18,7 @@ ALLOT_FUNCTION void *allot_system_aligned_realloc(void *block, size_t alignment,
 
 /// Apart from allot_system_aligned_realloc, so that a program that only allocates and frees links
 /// no more.
-ALLOT_APART void *alloc_anywhere(size_t bytes)
+ALLOT_APART void *alloc_on_long_path(size_t bytes)
 {
     const system_view view = allot_system_view();
     if (view.front.self != NULL) {
@@ -29,32 +29,27 @@ ALLOT_APART void *alloc_anywhere(size_t bytes)
 
 ALLOT_FUNCTION void *allot_system_alloc(size_t bytes)
 {
-    if (ALLOT_GUARDS) {
-        return short_path_guarded_alloc(bytes);
-    }
-    short_path_target *const target = SHORT_PATH_TARGET;
-    return SHORT_PATH_IS_OPEN(target) ? SHORT_PATH_CALL(alloc)(target, bytes)
-                                      : alloc_anywhere(bytes);
+    return short_path_alloc_or(alloc_on_long_path, bytes);
+}
+
+ALLOT_OPERATION void *aligned_alloc_on_long_path(size_t alignment, size_t bytes)
+{
+    return allot_system_aligned_realloc(NULL, alignment, bytes);
 }
 
 ALLOT_FUNCTION void *allot_system_aligned_alloc(size_t alignment, size_t bytes)
 {
-    if (ALLOT_GUARDS) {
-        return SHORT_PATH_GUARDED(NULL, alignment, bytes);
-    }
-    short_path_target *const target = SHORT_PATH_TARGET;
-    return SHORT_PATH_IS_OPEN(target) ? SHORT_PATH_CALL(aligned_alloc)(target, alignment, bytes)
-                                      : allot_system_aligned_realloc(NULL, alignment, bytes);
+    return short_path_aligned_alloc_or(aligned_alloc_on_long_path, alignment, bytes);
+}
+
+ALLOT_OPERATION void *realloc_on_long_path(void *block, size_t bytes)
+{
+    return allot_system_aligned_realloc(block, ALLOT_ALIGNMENT, bytes);
 }
 
 ALLOT_FUNCTION void *allot_system_realloc(void *block, size_t bytes)
 {
-    if (ALLOT_GUARDS) {
-        return SHORT_PATH_GUARDED(block, ALLOT_ALIGNMENT, bytes);
-    }
-    short_path_target *const target = SHORT_PATH_TARGET;
-    return SHORT_PATH_IS_OPEN(target) ? SHORT_PATH_CALL(realloc)(target, block, bytes)
-                                      : allot_system_aligned_realloc(block, ALLOT_ALIGNMENT, bytes);
+    return short_path_realloc_or(realloc_on_long_path, block, bytes);
 }
 
 ALLOT_APART void free_on_long_path(void *block)
@@ -71,16 +66,7 @@ ALLOT_APART void free_on_long_path(void *block)
 
 ALLOT_FUNCTION void allot_system_free(void *block)
 {
-    if (ALLOT_GUARDS) {
-        short_path_guarded_free(block);
-        return;
-    }
-    short_path_target *const target = SHORT_PATH_TARGET;
-    if (SHORT_PATH_IS_OPEN(target)) {
-        SHORT_PATH_CALL(free)(target, block);
-    } else {
-        free_on_long_path(block);
-    }
+    short_path_free_or(free_on_long_path, block);
 }
 
 ALLOT_APART size_t usable_size_on_long_path(const void *block)

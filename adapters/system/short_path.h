@@ -56,37 +56,41 @@ SHORT_PATH void short_path_guarded_free(void *block)
     }
 }
 
-SHORT_PATH void *short_path_alloc(size_t bytes)
+// Each call goes to the guards if there are any, else on the short path if that is open, and else
+// to `long_path`.
+
+SHORT_PATH void *short_path_alloc_or(void *(*long_path)(size_t), size_t bytes)
 {
     if (ALLOT_GUARDS) {
         return short_path_guarded_alloc(bytes);
     }
     short_path_target *const target = SHORT_PATH_TARGET;
-    return SHORT_PATH_IS_OPEN(target) ? SHORT_PATH_CALL(alloc)(target, bytes)
-                                      : allot_system_alloc(bytes);
+    return SHORT_PATH_IS_OPEN(target) ? SHORT_PATH_CALL(alloc)(target, bytes) : long_path(bytes);
 }
 
-SHORT_PATH void *short_path_aligned_alloc(size_t alignment, size_t bytes)
+SHORT_PATH void *short_path_aligned_alloc_or(void *(*long_path)(size_t, size_t), size_t alignment,
+                                             size_t bytes)
 {
     if (ALLOT_GUARDS) {
         return SHORT_PATH_GUARDED(NULL, alignment, bytes);
     }
     short_path_target *const target = SHORT_PATH_TARGET;
     return SHORT_PATH_IS_OPEN(target) ? SHORT_PATH_CALL(aligned_alloc)(target, alignment, bytes)
-                                      : allot_system_aligned_alloc(alignment, bytes);
+                                      : long_path(alignment, bytes);
 }
 
-SHORT_PATH void *short_path_realloc(void *block, size_t bytes)
+SHORT_PATH void *short_path_realloc_or(void *(*long_path)(void *, size_t), void *block,
+                                       size_t bytes)
 {
     if (ALLOT_GUARDS) {
         return SHORT_PATH_GUARDED(block, ALLOT_ALIGNMENT, bytes);
     }
     short_path_target *const target = SHORT_PATH_TARGET;
     return SHORT_PATH_IS_OPEN(target) ? SHORT_PATH_CALL(realloc)(target, block, bytes)
-                                      : allot_system_realloc(block, bytes);
+                                      : long_path(block, bytes);
 }
 
-SHORT_PATH void short_path_free(void *block)
+SHORT_PATH void short_path_free_or(void (*long_path)(void *), void *block)
 {
     if (ALLOT_GUARDS) {
         short_path_guarded_free(block);
@@ -96,8 +100,28 @@ SHORT_PATH void short_path_free(void *block)
     if (SHORT_PATH_IS_OPEN(target)) {
         SHORT_PATH_CALL(free)(target, block);
     } else {
-        allot_system_free(block);
+        long_path(block);
     }
+}
+
+SHORT_PATH void *short_path_alloc(size_t bytes)
+{
+    return short_path_alloc_or(allot_system_alloc, bytes);
+}
+
+SHORT_PATH void *short_path_aligned_alloc(size_t alignment, size_t bytes)
+{
+    return short_path_aligned_alloc_or(allot_system_aligned_alloc, alignment, bytes);
+}
+
+SHORT_PATH void *short_path_realloc(void *block, size_t bytes)
+{
+    return short_path_realloc_or(allot_system_realloc, block, bytes);
+}
+
+SHORT_PATH void short_path_free(void *block)
+{
+    short_path_free_or(allot_system_free, block);
 }
 
 /// allot_system_free itself, where size matters more, unless guards need the call site.
