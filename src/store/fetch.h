@@ -6,12 +6,12 @@
 #include "store/tree.h"
 
 /// Starts to fetch the records of `count` entries of a leaf.
-ALLOT_FUNCTION void allot_store_fetch_records(const allot_table *table, const store_entry *entries,
-                                              uint32_t count);
+void allot_store_fetch_records(const allot_table *table, const store_entry *entries,
+                               uint32_t count);
 
 /// Starts to fetch the first records from the probe up to the prefix `bound`. Returns how many
 /// leaves it has seen to.
-ALLOT_FUNCTION uint32_t allot_store_fetch_range(const store_probe *probe, uint32_t bound,
-                                                allot_direction direction);
+uint32_t allot_store_fetch_range(const store_probe *probe, uint32_t bound,
+                                 allot_direction direction);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "store/txn.h"
 
-ALLOT_FUNCTION allot_store_status allot_store_wait_to_enter(allot_txn *txn);
+allot_store_status allot_store_wait_to_enter(allot_txn *txn);
 
 /// Takes the transaction's turn, and numbers it.
 ALLOT_STEP allot_store_status store_enter(allot_txn *txn)

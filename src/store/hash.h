@@ -7,8 +7,7 @@
 #include "store/key.h"
 
 /// The part of store_hash_seek_number for keys of other than 4 bytes.
-ALLOT_FUNCTION uint32_t *allot_store_seek_number(allot_table *table, uint32_t index,
-                                                 const uint8_t *value);
+uint32_t *allot_store_seek_number(allot_table *table, uint32_t index, const uint8_t *value);
 
 ALLOT_INLINE uint32_t *store_buckets(const allot_table *table, const store_root *root)
 {

@@ -8,11 +8,11 @@
 #define STORE_ALL_INDEXES UINT32_MAX
 
 /// Neither can fail: a class has nodes for all its slots.
-ALLOT_FUNCTION void allot_store_index(allot_table *table, uint32_t slot, uint32_t indexes);
-ALLOT_FUNCTION void allot_store_unindex(allot_table *table, uint32_t slot, uint32_t indexes);
+void allot_store_index(allot_table *table, uint32_t slot, uint32_t indexes);
+void allot_store_unindex(allot_table *table, uint32_t slot, uint32_t indexes);
 
 /// The first slot with the probe's key, or STORE_NONE.
-ALLOT_FUNCTION uint32_t allot_store_look_up(store_probe *probe);
+uint32_t allot_store_look_up(store_probe *probe);
 
 ALLOT_INLINE bool store_hashes_numbers(const allot_index *index)
 {

@@ -20,18 +20,17 @@ typedef struct store_probe {
 // The next three are the long way of store_take_key, store_take_values and store_compare.
 
 /// Takes the key of `data` as it would be after `patch`, which may be NULL.
-ALLOT_FUNCTION void allot_store_key_of(store_probe *probe, const uint8_t *data,
-                                       const store_patch *patch);
+void allot_store_key_of(store_probe *probe, const uint8_t *data, const store_patch *patch);
 
 /// The key of a caller's values. Fails if no object could have them.
-ALLOT_FUNCTION allot_store_status allot_store_key_from(const allot_store *store, store_probe *probe,
-                                                       allot_key values);
+allot_store_status allot_store_key_from(const allot_store *store, store_probe *probe,
+                                        allot_key values);
 
-ALLOT_FUNCTION int allot_store_compare(const store_probe *probe, const uint8_t *data);
+int allot_store_compare(const store_probe *probe, const uint8_t *data);
 
 /// A word that never falls as the key rises, and that decides most comparisons. In a hash index it
 /// is the hash, and keys are ordered by it first.
-ALLOT_FUNCTION uint32_t allot_store_prefix(const store_probe *probe);
+uint32_t allot_store_prefix(const store_probe *probe);
 
 ALLOT_INLINE bool store_keys_numbers(const allot_index *index)
 {

@@ -143,7 +143,7 @@ _Static_assert(sizeof(store_extent) == ALLOT_STORE_EXTENT_BYTES, "the header's s
 _Static_assert(sizeof(store_node) == ALLOT_STORE_NODE_BYTES, "the header's size");
 
 /// Forgets every object of the class, with no way back.
-ALLOT_FUNCTION void allot_store_empty_table(allot_table *table);
+void allot_store_empty_table(allot_table *table);
 
 ALLOT_INLINE store_record *store_record_in(const allot_table *table, const store_extent *extent,
                                            uint32_t place)

@@ -6,14 +6,15 @@
 
 #define STORE_ALIGNMENT 8U
 
-/// Of the records and nodes of an extent that adds `count` objects. SIZE_MAX if too large.
-ALLOT_FUNCTION size_t allot_store_added_bytes(const allot_table *table, uint32_t count);
+/// Of an extent that adds `count` objects, with their records and nodes. SIZE_MAX if too large.
+size_t allot_store_added_bytes(const allot_table *table, uint32_t count);
 
 /// The class's last extent, or NULL if it cannot take `count` more objects or has `extent` already.
-ALLOT_FUNCTION store_extent *allot_store_open_end(allot_table *table, uint32_t count,
-                                                  const store_extent *extent);
-ALLOT_FUNCTION void allot_store_extend(allot_table *table, store_extent *last, store_extent *extent,
-                                       uint32_t count);
+store_extent *allot_store_open_end(allot_table *table, uint32_t count, const store_extent *extent);
+
+/// Makes `extent` one for `count` objects, after `last`.
+void allot_store_extend(allot_table *table, store_extent *last, store_extent *extent,
+                        uint32_t count);
 
 /// Aligns `memory` for any part of a store, and lessens `*bytes` to match: to 0 if none is usable.
 ALLOT_INLINE void *store_align(void *memory, size_t *bytes)

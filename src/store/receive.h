@@ -6,23 +6,23 @@
 #include "store/snapshot.h"
 
 /// Does nothing after an earlier failure.
-ALLOT_FUNCTION void allot_store_refuse(store_stream *stream, allot_store_status status);
-ALLOT_FUNCTION void allot_store_refuse_as_damaged(store_stream *stream);
+void allot_store_refuse(store_stream *stream, allot_store_status status);
+void allot_store_refuse_as_damaged(store_stream *stream);
 
-ALLOT_FUNCTION uint32_t allot_store_receive_byte(store_stream *stream);
-ALLOT_FUNCTION uint32_t allot_store_receive_word(store_stream *stream);
-ALLOT_FUNCTION uint64_t allot_store_receive_number(store_stream *stream);
+uint32_t allot_store_receive_byte(store_stream *stream);
+uint32_t allot_store_receive_word(store_stream *stream);
+uint64_t allot_store_receive_number(store_stream *stream);
 
 /// A number, of which more than `most` is damage.
-ALLOT_FUNCTION uint32_t allot_store_receive_count(store_stream *stream, uint32_t most);
+uint32_t allot_store_receive_count(store_stream *stream, uint32_t most);
 
 /// Reads a name and ends it with a NUL, within `bytes`. Returns its length.
-ALLOT_FUNCTION uint32_t allot_store_receive_name(store_stream *stream, char *name, uint32_t bytes);
+uint32_t allot_store_receive_name(store_stream *stream, char *name, uint32_t bytes);
 
 /// Starts a stream that has its `read`, and returns the snapshot's sequence number.
-ALLOT_FUNCTION uint64_t allot_store_receive_header(store_stream *stream);
+uint64_t allot_store_receive_header(store_stream *stream);
 
 /// Reads the remaining blocks. Damage in them outranks any refusal of what came before.
-ALLOT_FUNCTION void allot_store_receive_rest(store_stream *stream);
+void allot_store_receive_rest(store_stream *stream);
 
 #endif

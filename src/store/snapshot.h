@@ -67,8 +67,7 @@ ALLOT_STEP bool store_is_on_time(store_stream *stream)
 ALLOT_STEP allot_store_status store_conclude(const store_stream *stream, allot_txn *txn)
 {
     if (stream->status == ALLOT_STORE_LATE) {
-        allot_txn_rollback(txn);
-        txn->was_late = true;
+        store_end_as_late(txn);
     }
     return stream->status;
 }

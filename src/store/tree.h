@@ -14,24 +14,23 @@ typedef struct store_path {
     uint32_t prefix; ///< The probe's.
 } store_path;
 
-ALLOT_FUNCTION uint32_t allot_store_new_node(allot_table *table);
+uint32_t allot_store_new_node(allot_table *table);
 
 /// How many of the entries of `leaf` lie before the probe.
-ALLOT_FUNCTION uint32_t allot_store_rank(const store_probe *probe, uint32_t prefix,
-                                         const store_node *leaf);
+uint32_t allot_store_rank(const store_probe *probe, uint32_t prefix, const store_node *leaf);
 
 /// Returns the leaf's number.
-ALLOT_FUNCTION uint32_t allot_store_descend(const store_probe *probe, store_path *path);
+uint32_t allot_store_descend(const store_probe *probe, store_path *path);
 
 /// The same, but does not read the leaf, or set the place in it.
-ALLOT_FUNCTION void allot_store_approach(const store_probe *probe, store_path *path);
+void allot_store_approach(const store_probe *probe, store_path *path);
 
 /// The first slot with the probe's key, or STORE_NONE.
-ALLOT_FUNCTION uint32_t allot_store_tree_find(store_probe *probe);
+uint32_t allot_store_tree_find(store_probe *probe);
 
 /// The probe has the key of the record in `slot`.
-ALLOT_FUNCTION void allot_store_tree_insert(store_probe *probe, uint32_t slot);
-ALLOT_FUNCTION void allot_store_tree_remove(store_probe *probe, uint32_t slot);
+void allot_store_tree_insert(store_probe *probe, uint32_t slot);
+void allot_store_tree_remove(store_probe *probe, uint32_t slot);
 
 ALLOT_INLINE void store_forget_last_leaf(allot_table *table)
 {

@@ -61,8 +61,7 @@ ALLOT_FUNCTION allot_store_status allot_store_admit(allot_txn *txn, const allot_
         return txn != NULL && txn->was_late ? ALLOT_STORE_LATE : ALLOT_STORE_NO_TXN;
     }
     if (store_is_late(txn)) {
-        allot_txn_rollback(txn);
-        txn->was_late = true;
+        store_end_as_late(txn);
         return ALLOT_STORE_LATE;
     }
     if (type != NULL && type->schema != txn->store->schema) {

@@ -5,8 +5,7 @@
 #include "store/layout.h"
 
 /// Whether `txn` is open and on time, and allows `mode` on `type`, which may be NULL.
-ALLOT_FUNCTION allot_store_status allot_store_admit(allot_txn *txn, const allot_class *type,
-                                                    allot_txn_mode mode);
+allot_store_status allot_store_admit(allot_txn *txn, const allot_class *type, allot_txn_mode mode);
 
 ALLOT_INLINE bool store_is_quick(const allot_txn *txn, allot_txn_mode mode)
 {
@@ -58,8 +57,15 @@ ALLOT_STEP bool store_is_late(const allot_txn *txn)
     return store_ticks_spent(txn) > txn->deadline.ticks;
 }
 
+/// Rolls `txn` back, and has later calls on it say why.
+ALLOT_INLINE void store_end_as_late(allot_txn *txn)
+{
+    allot_txn_rollback(txn);
+    txn->was_late = true;
+}
+
 /// Make the writer's changes final, or undo them.
-ALLOT_FUNCTION void allot_store_keep(allot_store *store);
-ALLOT_FUNCTION void allot_store_undo(allot_store *store);
+void allot_store_keep(allot_store *store);
+void allot_store_undo(allot_store *store);
 
 #endif

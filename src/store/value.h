@@ -12,20 +12,19 @@ typedef struct store_patch {
 } store_patch;
 
 /// The bits of a number, extended by its sign if it is a signed integer. A reference's serial.
-ALLOT_FUNCTION uint64_t allot_store_number(const allot_field *field, const uint8_t *value);
+uint64_t allot_store_number(const allot_field *field, const uint8_t *value);
 
 /// The length of a string or byte string, whose start is put in `*content`. More than the field's
 /// limit if it is too long.
-ALLOT_FUNCTION uint32_t allot_store_content(const allot_field *field, const uint8_t *value,
-                                            const uint8_t **content);
+uint32_t allot_store_content(const allot_field *field, const uint8_t *value,
+                             const uint8_t **content);
 
 /// NULL if the enum has no such value.
-ALLOT_FUNCTION const allot_enumerator *allot_store_enumerator(const allot_field *field,
-                                                              const uint8_t *value);
+const allot_enumerator *allot_store_enumerator(const allot_field *field, const uint8_t *value);
 
 /// Whether `patch` may be stored. A reference may stay as it is in `former`, unless that is NULL.
-ALLOT_FUNCTION allot_store_status allot_store_vet(const allot_store *store, const allot_class *type,
-                                                  const store_patch *patch, const uint8_t *former);
+allot_store_status allot_store_vet(const allot_store *store, const allot_class *type,
+                                   const store_patch *patch, const uint8_t *former);
 
 ALLOT_INLINE bool store_patches(const store_patch *patch, size_t offset)
 {

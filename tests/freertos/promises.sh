@@ -83,7 +83,7 @@ an_application_may_keep_its_own_calloc() {
 
 an_mpu_port_gets_all_code_and_state_privileged_and_only_what_it_calls() {
     adapter=$dist/allot_freertos.c
-    set -- -Os -DportUSING_MPU_WRAPPERS=1 -DconfigTOTAL_HEAP_SIZE=5000
+    set -- -Os -Werror -DportUSING_MPU_WRAPPERS=1 -DconfigTOTAL_HEAP_SIZE=5000
     arm "$@" -c "$adapter" -o "$scratch/app.elf"
     arm-none-eabi-size -A "$scratch/app.elf" >"$scratch/sections"
     awk '$1 ~ /^\.(text|data|bss)/ && $2 != 0 { print; found = 1 } END { exit found }' \
