@@ -11,8 +11,6 @@
 
 #include <allot/guard.h>
 
-#define FREERTOS_VERSION (tskKERNEL_VERSION_MAJOR * 100 + tskKERNEL_VERSION_MINOR)
-
 // A port of the user's choosing answers for interrupts itself, but has to cover every core.
 #if ALLOT_PORT != ALLOT_PORT_FREERTOS
 #define FREERTOS_LOCKS_INTERRUPTS 1

@@ -13,10 +13,12 @@
 #undef vPortDefineHeapRegions
 #undef MPU_WRAPPERS_INCLUDED_FROM_API_FILE
 
+#define FREERTOS_VERSION (tskKERNEL_VERSION_MAJOR * 100 + tskKERNEL_VERSION_MINOR)
+
 #if configSUPPORT_DYNAMIC_ALLOCATION == 0
 #error "allot_freertos.c is the kernel's heap, so it needs configSUPPORT_DYNAMIC_ALLOCATION 1"
 #endif
-#if tskKERNEL_VERSION_MAJOR * 100 + tskKERNEL_VERSION_MINOR < 1004
+#if FREERTOS_VERSION < 1004
 #error "allot_freertos.c needs FreeRTOS 10.4 or later"
 #endif
 #if SIZE_MAX < UINT32_MAX

@@ -127,8 +127,8 @@ ALLOT_IN_CALLER void *libc_memalign(libc_context *context, size_t alignment, siz
 
 ALLOT_IN_CALLER void *libc_pvalloc(libc_context *context, size_t bytes)
 {
-    const size_t rounded = bytes + padding_to(bytes, LIBC_PAGE_BYTES);
-    return libc_aligned_alloc(context, LIBC_PAGE_BYTES, rounded < bytes ? SIZE_MAX : rounded);
+    return libc_aligned_alloc(context, LIBC_PAGE_BYTES,
+                              saturating_round_up(bytes, LIBC_PAGE_BYTES));
 }
 
 #endif

@@ -114,8 +114,7 @@ EXPORTED void *valloc(size_t bytes)
 
 EXPORTED void *pvalloc(size_t bytes)
 {
-    const size_t whole = bytes + padding_to(bytes, system_page_bytes());
-    return alloc_aligned(system_page_bytes(), whole >= bytes ? whole : SIZE_MAX);
+    return alloc_aligned(system_page_bytes(), saturating_round_up(bytes, system_page_bytes()));
 }
 
 EXPORTED size_t malloc_usable_size(void *block)

@@ -156,10 +156,8 @@ EXPORTED void *valloc(size_t bytes)
 EXPORTED void *pvalloc(size_t bytes)
 {
     const size_t page = (size_t)getpagesize();
-    const size_t rounded = bytes + padding_to(bytes, page);
     const bool is_recorded = begin();
-    return end(is_recorded, REQUEST(page, rounded < bytes ? SIZE_MAX : rounded),
-               next.pvalloc(bytes));
+    return end(is_recorded, REQUEST(page, saturating_round_up(bytes, page)), next.pvalloc(bytes));
 }
 
 static void *resize(void *block, size_t bytes, allot_site site)

@@ -10,12 +10,6 @@ enum {
     WRAP_EINVAL = 22,
 };
 
-ALLOT_INLINE size_t whole_pages(size_t bytes)
-{
-    const size_t rounded = bytes + padding_to(bytes, WRAP_PAGE_BYTES);
-    return rounded < bytes ? SIZE_MAX : rounded;
-}
-
 /// What a copy takes of up to `most` characters of `text`.
 static size_t copy_bytes(const char *text, size_t most)
 {
@@ -40,7 +34,8 @@ WRAP_ALLOC(aligned_alloc, (size_t alignment, size_t bytes), (alignment, bytes),
            NULL, alignment, bytes, WRAP_PLAIN)
 WRAP_ALLOC(valloc, (size_t bytes), (bytes), NULL, WRAP_PAGE_BYTES, bytes, WRAP_PLAIN)
 WRAP_ALLOC(pvalloc, (size_t bytes), (bytes),
-           NULL, WRAP_PAGE_BYTES, whole_pages(bytes), WRAP_PLAIN)
+           NULL, WRAP_PAGE_BYTES,
+           saturating_round_up(bytes, WRAP_PAGE_BYTES), WRAP_PLAIN)
 WRAP_ALLOC(strdup, (const char *text), (text), NULL, 0, copy_bytes(text, SIZE_MAX), WRAP_PLAIN)
 WRAP_ALLOC(strndup, (const char *text, size_t most), (text, most),
            NULL, 0, copy_bytes(text, most), WRAP_PLAIN)

@@ -14,6 +14,9 @@
 
 ALLOT_BEGIN_DECLARATIONS
 
+/// For the quota of an owner or of a local.
+#define ALLOT_NO_QUOTA SIZE_MAX
+
 /// Any allocator's handle, converted.
 typedef struct allot_instance allot_instance;
 

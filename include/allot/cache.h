@@ -20,8 +20,9 @@ typedef struct allot_cache allot_cache;
 typedef void allot_object_hook(void *object, void *context);
 
 typedef struct allot_object_type {
-    size_t bytes;     ///< From 1 to ALLOT_SLAB_MAX_SLOT_BYTES, and so is
-    size_t alignment; ///< a power of two, or 0. Objects have ALLOT_ALIGNMENT in any case.
+    size_t bytes; ///< From 1 to ALLOT_SLAB_MAX_SLOT_BYTES.
+    /// 0, or a power of two up to that limit. Objects have ALLOT_ALIGNMENT in any case.
+    size_t alignment;
     allot_object_hook *construct; ///< May be NULL.
     allot_object_hook *destruct;  ///< May be NULL.
     void *context;

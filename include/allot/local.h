@@ -23,8 +23,6 @@
 
 ALLOT_BEGIN_DECLARATIONS
 
-#define ALLOT_NO_QUOTA SIZE_MAX
-
 typedef struct allot_local_group allot_local_group;
 typedef struct allot_local allot_local;
 
@@ -98,8 +96,7 @@ void *allot_local_aligned_realloc(allot_local *local, void *block, size_t alignm
 ///
 /// Time:   constant, with locks and atomics as for allot_local_alloc if the block is `local`'s.
 /// Faults: FOREIGN_POINTER, MISALIGNED_POINTER or DOUBLE_FREE, whichever threads made the two
-/// calls;
-///         DAMAGE as for allot_local_alloc. Nothing is changed.
+///         calls; DAMAGE as for allot_local_alloc. Nothing is changed.
 /// Misses: a stale pointer to a block that has since been handed out again.
 void allot_local_free(allot_local *local, void *block);
 

@@ -17,8 +17,6 @@ ALLOT_BEGIN_DECLARATIONS
 
 #if ALLOT_GUARDS
 
-#define ALLOT_NO_QUOTA SIZE_MAX
-
 typedef struct allot_account {
     size_t live_blocks;
     size_t live_bytes;

@@ -34,6 +34,24 @@ ALLOT_INLINE uintptr_t padding_to(uintptr_t address, uintptr_t alignment)
     return (0U - address) & (alignment - 1U);
 }
 
+/// `bytes` rounded up to a multiple of `alignment`, a power of two, or SIZE_MAX if that overflows.
+ALLOT_INLINE size_t saturating_round_up(size_t bytes, size_t alignment)
+{
+    const size_t rounded = bytes + padding_to(bytes, alignment);
+    return rounded < bytes ? SIZE_MAX : rounded;
+}
+
+/// The number that gives 1 when multiplied by `odd`, modulo 2 to the 32.
+ALLOT_INLINE uint32_t inverse_of_odd(uint32_t odd)
+{
+    // Newton's method: an odd number is its own inverse in three bits, and each step doubles that.
+    uint32_t inverse = odd;
+    for (uint32_t bits = 3; bits < 32U; bits *= 2U) {
+        inverse *= 2U - odd * inverse;
+    }
+    return inverse;
+}
+
 /// Addresses are worked out as integers wherever pointer arithmetic could leave its object.
 ALLOT_INLINE void *pointer_to(uintptr_t address)
 {

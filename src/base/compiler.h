@@ -115,14 +115,18 @@
 #define ALLOT_IN_CALLER ALLOT_PLACED ALLOT_HEADER_INLINE
 #define ALLOT_OPERATION ALLOT_PLACED static inline
 
-// ALLOT_PEEKING is for a helper that looks whether bookkeeping is still where it was. If it is not,
-// the words are the program's, and may be changing: the look is made to tolerate that.
-#if !ALLOT_PLAIN_C && defined(__has_feature)
+// Whether ThreadSanitizer is on.
+#if !ALLOT_PLAIN_C && defined(__SANITIZE_THREAD__)
+#define ALLOT_WATCHED_FOR_RACES
+#elif !ALLOT_PLAIN_C && defined(__has_feature)
 #if __has_feature(thread_sanitizer)
 #define ALLOT_WATCHED_FOR_RACES
 #endif
 #endif
-#if !ALLOT_PLAIN_C && (defined(__SANITIZE_THREAD__) || defined(ALLOT_WATCHED_FOR_RACES))
+
+// ALLOT_PEEKING is for a helper that looks whether bookkeeping is still where it was. If it is not,
+// the words are the program's, and may be changing: the look is made to tolerate that.
+#ifdef ALLOT_WATCHED_FOR_RACES
 #define ALLOT_PEEKING ALLOT_APART __attribute__((no_sanitize("thread"), flatten, unused))
 #else
 #define ALLOT_PEEKING ALLOT_INLINE

@@ -12,7 +12,7 @@ typedef struct shared_word {
 
 // shared_peek and shared_poke order nothing, and never lock. They are volatile accesses, since GCC
 // makes even a relaxed store a swap on RISC-V.
-#if !ALLOT_PLAIN_C && (defined(__SANITIZE_THREAD__) || defined(ALLOT_WATCHED_FOR_RACES))
+#ifdef ALLOT_WATCHED_FOR_RACES
 
 ALLOT_INLINE uintptr_t shared_peek(const shared_word *word)
 {
@@ -52,7 +52,7 @@ ALLOT_INLINE uintptr_t shared_load(allot_lock *lock, const shared_word *word)
 ALLOT_INLINE void shared_store(allot_lock *lock, shared_word *word, uintptr_t value)
 {
     (void)lock;
-#if defined(__SANITIZE_THREAD__) || defined(ALLOT_WATCHED_FOR_RACES) // It does not model fences.
+#ifdef ALLOT_WATCHED_FOR_RACES // It does not model fences.
     __atomic_store_n(&word->value, value, __ATOMIC_RELEASE);
 #else
     __atomic_thread_fence(__ATOMIC_RELEASE);
@@ -63,7 +63,7 @@ ALLOT_INLINE void shared_store(allot_lock *lock, shared_word *word, uintptr_t va
 /// As shared_store, and visible to all before the caller's next load.
 ALLOT_INLINE void shared_announce(allot_lock *lock, shared_word *word, uintptr_t value)
 {
-#if defined(__SANITIZE_THREAD__) || defined(ALLOT_WATCHED_FOR_RACES)
+#ifdef ALLOT_WATCHED_FOR_RACES
     (void)lock;
     __atomic_store_n(&word->value, value, __ATOMIC_SEQ_CST);
 #else

@@ -83,8 +83,7 @@ ALLOT_INLINE bool adopt_pacing(gc_state *gc, const allot_collector_settings *set
 ALLOT_INLINE bool never_reuses(allot_allocator parent)
 {
     guard_ward ward;
-    if (ALLOT_GUARDS && parent.operations->guards != NULL &&
-        parent.operations->guards->ward(parent.self, 0, &ward)) {
+    if (ALLOT_GUARDS && ward_numbered(parent, 0, &ward)) {
         return ward.engine->give == NULL;
     }
     return parent.operations->usable_size == NULL;

@@ -9,8 +9,7 @@ ALLOT_INLINE uint32_t largest_findable(const allot_heap *heap)
     if (map == 0) {
         return 0;
     }
-    const size_class highest = {.tier = tier, .index = leading_zeros(map & (0U - map))};
-    const candidate found = first_of_class(heap, highest);
+    const candidate found = first_of_highest(heap, tier, map);
     return found.end - found.start;
 }
 

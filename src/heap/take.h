@@ -21,6 +21,13 @@ ALLOT_INLINE candidate first_of_class(const allot_heap *heap, size_class class)
     return (candidate){.class = class, .start = start, .end = end};
 }
 
+/// The first block of a tier's highest class that has any. `map` is the tier's, and is not zero.
+ALLOT_INLINE candidate first_of_highest(const allot_heap *heap, list_tier tier, uint32_t map)
+{
+    const size_class highest = {.tier = tier, .index = leading_zeros(map & (0U - map))};
+    return first_of_class(heap, highest);
+}
+
 ALLOT_INLINE bool is_damaged(const allot_heap *heap, candidate found)
 {
     if (!ALLOT_CHECKS) {

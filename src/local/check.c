@@ -76,10 +76,5 @@ ALLOT_FUNCTION allot_check_status allot_local_check_unit(allot_local *local,
 
 ALLOT_FUNCTION bool allot_local_check(allot_local *local)
 {
-    allot_check_cursor cursor = {0};
-    allot_check_status status;
-    do {
-        status = allot_local_check_unit(local, &cursor);
-    } while (status == ALLOT_CHECK_MORE);
-    return status == ALLOT_CHECK_SOUND;
+    RETURN_WHOLE_PASS(allot_local_check_unit(local, &cursor));
 }

@@ -124,11 +124,6 @@ ALLOT_INLINE local_grant local_grant_of(local_chunk *chunk)
     return (local_grant){.memory = chunk, .home = chunk->home};
 }
 
-ALLOT_INLINE void local_discharge(allot_local *owner, size_t bytes)
-{
-    (void)shared_add(&owner->lock, &owner->held_bytes, 0U - bytes);
-}
-
 ALLOT_FUNCTION void *allot_local_resize_large(allot_local *local, local_chunk *chunk, size_t bytes)
 {
     allot_local_group *const group = local->group;

@@ -39,6 +39,11 @@ void allot_local_release(allot_local_group *group, local_chunk *chunk);
 bool allot_local_may_hold(const allot_local *local, size_t more_bytes);
 void allot_local_charge(allot_local *local, size_t bytes);
 
+ALLOT_INLINE void local_discharge(allot_local *owner, size_t bytes)
+{
+    (void)shared_add(&owner->lock, &owner->held_bytes, 0U - bytes);
+}
+
 // rings.c: all of these need access.
 
 /// Makes a chunk that has a vacancy `local`'s to allocate from.

@@ -117,7 +117,7 @@ ALLOT_INLINE local_chunk *local_adopt_from(allot_local *local, allot_local *dono
     }
     if (chunk != NULL && local_is_sealed(chunk) && allot_local_may_hold(local, chunk->bytes)) {
         allot_local_detach(donor, chunk);
-        (void)shared_add(&donor->lock, &donor->held_bytes, 0U - chunk->bytes);
+        local_discharge(donor, chunk->bytes);
         allot_local_charge(local, chunk->bytes);
         // Requests that reach the donor all the same are sent on when it is drained.
         shared_store(&local->lock, &chunk->owner, (uintptr_t)local);

@@ -16,16 +16,6 @@ ALLOT_INLINE uint32_t pool_capacity_of(uintptr_t handle, uint32_t bytes, uint32_
     return count;
 }
 
-/// An odd number is its own inverse in 3 bits, and each of Newton's steps doubles that.
-ALLOT_INLINE uint32_t pool_inverse_of(uint32_t odd)
-{
-    uint32_t inverse = odd;
-    for (uint32_t bits = 3; bits < 32U; bits *= 2U) {
-        inverse *= 2U - odd * inverse;
-    }
-    return inverse;
-}
-
 ALLOT_FUNCTION allot_pool *allot_pool_init(void *memory, size_t bytes, size_t block_bytes,
                                            size_t alignment)
 {
@@ -49,7 +39,7 @@ ALLOT_FUNCTION allot_pool *allot_pool_init(void *memory, size_t bytes, size_t bl
         *pool_block_bytes(pool) = (uint32_t)block_bytes;
     }
     const uint32_t shift = trailing_zeros(stride);
-    const uint32_t inverse = pool_inverse_of(stride >> shift);
+    const uint32_t inverse = inverse_of_odd(stride >> shift);
     const uintptr_t first_block =
         handle + pool_blocks_offset(handle, capacity, (uint32_t)alignment);
     *pool = (allot_pool){

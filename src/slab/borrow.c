@@ -87,8 +87,7 @@ ALLOT_FUNCTION void *allot_slab_borrow(allot_heap *heap, slab_ground ground, uin
 {
     slab_loan loan = {
         .heap = heap, .ground = ground, .alignment = alignment, .need = block_bytes_for(bytes)};
-    const uint32_t padded =
-        loan.need + (alignment > GRANULE_BYTES ? alignment - GRANULE_BYTES : 0U);
+    const uint32_t padded = loan.need + (uint32_t)slack_for(alignment);
     const uint32_t sought = padded < ALLOT_SLAB_STRETCH_BYTES ? ALLOT_SLAB_STRETCH_BYTES : padded;
     const allot_lock_key key = allot_lock_enter(&state_of(heap)->lock);
     candidate found;

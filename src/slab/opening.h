@@ -16,13 +16,7 @@ ALLOT_STEP uint32_t slab_inverse_of(uint32_t slot_bytes)
 {
     _Static_assert(ALLOT_SLAB_MAX_SLOT_BYTES <= 1 << SLAB_INVERSE_SHIFT, "the shift cancels twos");
     const uint32_t twos = 31U - leading_zeros(slot_bytes & (0U - slot_bytes));
-    const uint32_t odd = slot_bytes >> twos;
-    // Newton's method: an odd number is its own inverse in three bits, and each step doubles that.
-    uint32_t inverse = odd;
-    for (uint32_t bits = 3; bits < 32U; bits *= 2U) {
-        inverse *= 2U - odd * inverse;
-    }
-    return inverse << (SLAB_INVERSE_SHIFT - twos);
+    return inverse_of_odd(slot_bytes >> twos) << (SLAB_INVERSE_SHIFT - twos);
 }
 
 /// Makes a class with no page.

@@ -30,8 +30,7 @@ ALLOT_INLINE bool slab_find_room(const allot_heap *heap, slab_ground ground, uin
             }
         }
     }
-    const size_class highest = {.tier = TIER_RANGED, .index = leading_zeros(map & (0U - map))};
-    *found = first_of_class(heap, highest);
+    *found = first_of_highest(heap, TIER_RANGED, map);
     return slab_lies_in(heap, ground, *found);
 }
 
