@@ -1,5 +1,6 @@
 // Allocating, resizing and freeing.
 #include "adapters/freertos/trace.h"
+#include "slab/layout.h"
 
 PRIVILEGED_DATA freertos_state allot_freertos_state = {0};
 PRIVILEGED_DATA allot_lock allot_freertos_trace_lock = {0};
@@ -119,6 +120,20 @@ ALLOT_IN_CALLER void *move_and_clear(void *block, size_t usable_bytes, size_t by
     return moved;
 }
 
+/// Whether a block that shrinks to `bytes` belongs in another of the planned pools.
+ALLOT_INLINE bool changes_pool(size_t usable_bytes, size_t bytes)
+{
+#ifdef ALLOT_PLAN_HEADER
+    const allot_slab *const pools = allot_system_pools();
+    return usable_bytes <= slab_state_of(pools)->largest_slot &&
+           *slab_route(pools, bytes) != *slab_route(pools, usable_bytes);
+#else
+    (void)usable_bytes;
+    (void)bytes;
+    return false;
+#endif
+}
+
 ALLOT_IN_CALLER void *resize_untraced(void *block, size_t usable_bytes, size_t bytes)
 {
     if (ALLOT_GUARDS && (ALLOT_GUARD_FILLS || !FREERTOS_CLEARS)) {
@@ -129,6 +144,10 @@ ALLOT_IN_CALLER void *resize_untraced(void *block, size_t usable_bytes, size_t b
     }
     if (bytes <= usable_bytes) {
         clear_if_asked((char *)block + bytes, usable_bytes - bytes);
+        if (FREERTOS_CLEARS && changes_pool(usable_bytes, bytes)) {
+            void *const moved = move_and_clear(block, usable_bytes, bytes != 0 ? bytes : 1U);
+            return moved != NULL ? moved : block;
+        }
         return allot_system_realloc(block, bytes);
     }
     if (FREERTOS_CLEARS) {

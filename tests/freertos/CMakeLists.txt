@@ -69,6 +69,9 @@ function(test_plan)
     set(adapter "${ALLOT_DIST_DIR}/allot_freertos.c")
     add_freertos_firmware(with_plan m4f "${ALLOT_LEAN_DIR}/allot_libc.c;firmware_with_plan.c"
         -Os -DALLOT_PLAN_HEADER=\"freertos/plan.h\")
+    set(adapter "${ALLOT_PLANNED_DIR}/allot_freertos.c")
+    add_freertos_firmware(clears_slots m4f firmware_clears_slots.c
+        -Os -DALLOT_PLAN_HEADER=\"freertos/plan.h\" -DconfigHEAP_CLEAR_MEMORY_ON_FREE=1)
 endfunction()
 test_plan()
 
