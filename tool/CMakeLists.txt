@@ -21,7 +21,7 @@ add_library(allot_sizing STATIC
     bound/bands.c bound/bound.c bound/claims.c bound/measured.c bound/steps.c
     plan/demand.c plan/model.c plan/planner.c)
 target_include_directories(allot_sizing PUBLIC "${allot_SOURCE_DIR}/include")
-target_link_libraries(allot_sizing PUBLIC allot_trace PRIVATE allot_engines allot_target32)
+target_link_libraries(allot_sizing PUBLIC allot_trace PRIVATE allot_engines allot_target32 allot_tool_base)
 allot_strict(allot_sizing)
 
 file(GLOB tool_sources CONFIGURE_DEPENDS *.c html/*.c lab/*.c record/*.c report/*.c)

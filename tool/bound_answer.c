@@ -1,8 +1,10 @@
 #include "bound_answer.h"
 
+#include "base/array.h"
 #include "base/output_file.h"
 #include "report/bound.h"
-#include "report/size.h"
+#include "report/caveats.h"
+#include "report/json.h"
 
 command_status bound_answer(const char *program, const subject_options *options,
                             const subject *loaded)
@@ -16,7 +18,7 @@ command_status bound_answer(const char *program, const subject_options *options,
     if (report.traces.count == 0
             ? !bounds_of_limits(&options->bound.limits, target, &report.found)
             : !bounds_of_traces(report.traces, report.margin_percent, target, &report.found)) {
-        return command_lack_memory(program);
+        out_of_memory();
     }
     const bool has_plan = bound_plan_fits(bounds_plan(&report.found));
     if (has_plan && options->prints_header) {
@@ -28,10 +30,10 @@ command_status bound_answer(const char *program, const subject_options *options,
         !output_file_write(program, options->output_path, report_bound_header, &report)) {
         return COMMAND_ERROR;
     }
-    if (!options->json) {
+    if (options->json) {
+        write_json(stdout, report_bound_json(&report));
+    } else {
         report_bound_text(options->prints_header ? stderr : stdout, &report);
-    } else if (!report_bound_json(stdout, &report)) {
-        return command_lack_memory(program);
     }
     const bool wants_plan = options->prints_header || options->output_path != NULL;
     const bool has_heap = bound_heap_fits(report.found.heap_bytes) || report.found.steps != 0;

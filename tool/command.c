@@ -52,9 +52,3 @@ bool command_parse_percent(const char *program, const char *option, const char *
     return command_expect(is_whole && number <= 1000, program, option, text,
                           "a whole percentage from 0 to 1000");
 }
-
-command_status command_lack_memory(const char *program)
-{
-    fprintf(stderr, "%s: this computer has too little memory\n", program);
-    return COMMAND_ERROR;
-}

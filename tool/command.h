@@ -15,11 +15,8 @@ typedef struct command {
     command_status (*run)(int argc, char **argv);
 } command;
 
-extern const command record_command;
-extern const command wcet_command;
-extern const command schema_command;
-extern const command inspect_command, lab_command, replay_command;
-extern const command compare_command, plan_command, size_command;
+extern const command compare_command, inspect_command, lab_command, plan_command, record_command,
+    replay_command, schema_command, size_command, wcet_command;
 
 /// Follows the message of a usage error: says where the help for `program` is.
 command_status command_point_to_help(const char *program);
@@ -35,8 +32,5 @@ bool command_parse_heap_size(const char *program, const char *text, size_t least
 /// Reads the `text` of `option`, a whole percentage up to 1,000, or says what is wrong.
 bool command_parse_percent(const char *program, const char *option, const char *text,
                            uint32_t *percent);
-
-/// Says that this computer's own memory has run out.
-command_status command_lack_memory(const char *program);
 
 #endif

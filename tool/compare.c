@@ -2,6 +2,7 @@
 #include "report/compare.h"
 #include "command.h"
 #include "html/compare_page.h"
+#include "report/json.h"
 #include "report/progress.h"
 #include "subject.h"
 
@@ -27,17 +28,15 @@ static const char help[] =
 static command_status compare(const char *program, const subject_options *options, subject *loaded)
 {
     comparison result;
-    const bool is_complete =
-        comparison_run(&loaded->runner, loaded->traces.each, &loaded->setup, &result);
+    comparison_run(&loaded->runner, loaded->traces.each, &loaded->setup, &result);
     progress_clear();
-    if (is_complete && options->output_path != NULL &&
+    if (options->output_path != NULL &&
         !html_write_compare(program, options->output_path, &loaded->runner, &result)) {
         return COMMAND_ERROR;
     }
-    if (!is_complete || (options->json && !report_compare_json(stdout, &result))) {
-        return command_lack_memory(program);
-    }
-    if (!options->json) {
+    if (options->json) {
+        write_json(stdout, report_compare_json(&result));
+    } else {
         report_compare_text(stdout, &result);
     }
     for (size_t i = 0; i < COMPARISON_ROWS; i++) {

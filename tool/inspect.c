@@ -203,10 +203,10 @@ static command_status report(const char *program, const inspect_options *options
     if (options->html_path != NULL && !write_page(program, options, findings)) {
         return COMMAND_ERROR;
     }
-    if (!options->json) {
+    if (options->json) {
+        report_inspect_json(stdout, findings);
+    } else {
         report_inspect_text(stdout, findings, options->lists_blocks);
-    } else if (!report_inspect_json(stdout, findings)) {
-        return command_lack_memory(program);
     }
     return findings->verdict == VERDICT_HEALTHY ? COMMAND_YES : COMMAND_NO;
 }

@@ -1,6 +1,7 @@
 /// `allot lab`: what does each call do to a heap?
 #include "report/lab.h"
 #include "command.h"
+#include "report/json.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -73,24 +74,25 @@ static bool parse_options(int argc, char **argv, lab_options *options)
     return true;
 }
 
-static command_status fail_for_errno(const lab_options *options)
+static command_status report(const lab_result *result, const lab_options *options)
 {
-    fprintf(stderr, "%s: this computer cannot run the lab: %s\n", options->program,
-            strerror(errno));
-    return COMMAND_ERROR;
+    if (options->json) {
+        write_json(stdout, report_lab_json(result));
+    } else {
+        report_lab_text(stdout, result);
+    }
+    return options->experiment != NULL || lab_fits(result) ? COMMAND_YES : COMMAND_NO;
 }
 
 static command_status run_script(const lab_script *script, const lab_options *options)
 {
     lab_result result;
-    command_status status = COMMAND_YES;
-    if (!lab_run(script, &result) || (options->json && !report_lab_json(stdout, &result))) {
-        status = fail_for_errno(options);
-    } else if (options->experiment == NULL && !lab_fits(&result)) {
-        status = COMMAND_NO;
-    }
-    if (status != COMMAND_ERROR && !options->json) {
-        report_lab_text(stdout, &result);
+    command_status status = COMMAND_ERROR;
+    if (lab_run(script, &result)) {
+        status = report(&result, options);
+    } else {
+        fprintf(stderr, "%s: this computer cannot run the lab: %s\n", options->program,
+                strerror(errno));
     }
     lab_release(&result);
     return status;
@@ -133,9 +135,10 @@ static command_status run(int argc, char **argv)
                                           : run_file(&options);
     }
     if (options.json) {
-        return report_experiments_json(stdout) ? COMMAND_YES : fail_for_errno(&options);
+        write_json(stdout, report_experiments_json());
+    } else {
+        report_experiments_text(stdout);
     }
-    report_experiments_text(stdout);
     return COMMAND_YES;
 }
 

@@ -1,7 +1,10 @@
 /// `allot plan`: which pools, and how large a heap beside them?
 #include "report/plan.h"
+#include "base/array.h"
 #include "base/output_file.h"
 #include "command.h"
+#include "report/caveats.h"
+#include "report/json.h"
 #include "report/progress.h"
 #include "subject.h"
 
@@ -37,7 +40,7 @@ static sizing choose_pools(const subject_options *options, subject *loaded, plan
     alone.kind = &heap_kind;
     const sizing heap = sizing_smallest(&loaded->runner, loaded->traces, &alone);
     if (heap.status != REPLAY_SERVED) {
-        return heap.status == REPLAY_REFUSED && options->plan_path != NULL
+        return options->plan_path != NULL
                    ? sizing_smallest(&loaded->runner, loaded->traces, &loaded->setup)
                    : heap;
     }
@@ -50,26 +53,24 @@ static sizing choose_pools(const subject_options *options, subject *loaded, plan
                                 &loaded->pools);
 }
 
-static replay_status make_plan(const subject_options *options, subject *loaded, plan_report *report)
+/// False if no heap can serve the traces.
+static bool make_plan(const subject_options *options, subject *loaded, plan_report *report)
 {
     const trace_group traces = loaded->traces;
-    report->phases = calloc(traces.count, sizeof *report->phases);
-    if (report->phases == NULL) {
-        return REPLAY_NO_HOST_MEMORY;
-    }
     const sizing smallest = choose_pools(options, loaded, report);
     size_advice *const advice = &report->size.advice;
     *advice =
         sizing_advise(&loaded->runner, traces, &loaded->setup, smallest, options->margin_percent);
     if (advice->smallest.status != REPLAY_SERVED) {
-        return advice->smallest.status;
+        return false;
     }
-    bool is_complete = planner_measure(&loaded->runner, traces, &loaded->setup,
-                                       advice->recommended_bytes, &report->usage);
-    for (size_t i = 0; is_complete && i < traces.count; i++) {
-        is_complete = phases_find(&traces.each[i], loaded->setup.target, &report->phases[i]);
+    report->usage =
+        planner_measure(&loaded->runner, traces, &loaded->setup, advice->recommended_bytes);
+    report->phases = array_of_zeros(traces.count, sizeof *report->phases);
+    for (size_t i = 0; i < traces.count; i++) {
+        report->phases[i] = phases_find(&traces.each[i], loaded->setup.target);
     }
-    return is_complete ? REPLAY_SERVED : REPLAY_NO_HOST_MEMORY;
+    return true;
 }
 
 static command_status deliver(const char *program, const subject_options *options,
@@ -85,9 +86,10 @@ static command_status deliver(const char *program, const subject_options *option
         return COMMAND_ERROR;
     }
     if (options->json) {
-        return report_plan_json(stdout, report) ? COMMAND_YES : command_lack_memory(program);
+        write_json(stdout, report_plan_json(report));
+    } else {
+        report_plan_text(stdout, report);
     }
-    report_plan_text(stdout, report);
     return COMMAND_YES;
 }
 
@@ -97,14 +99,15 @@ static command_status plan(const char *program, const subject_options *options, 
         .size = {.traces = loaded->traces, .setup = &loaded->setup},
         .header_path = options->output_path,
     };
-    const replay_status made = make_plan(options, loaded, &report);
+    const bool is_made = make_plan(options, loaded, &report);
     progress_clear();
     command_status status = COMMAND_NO;
-    if (made == REPLAY_SERVED) {
+    if (is_made) {
         status = deliver(program, options, &report);
-    } else if (made != REPLAY_REFUSED || !report_size(options->prints_header ? stderr : stdout,
-                                                      &report.size, options->json)) {
-        status = command_lack_memory(program);
+    } else if (options->json) {
+        write_json(stdout, report_size_json(&report.size));
+    } else {
+        report_size_text(options->prints_header ? stderr : stdout, &report.size);
     }
     free(report.size.advice.results);
     free(report.phases);

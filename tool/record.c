@@ -3,6 +3,7 @@
 #include "base/output_file.h"
 #include "command.h"
 #include "record/program.h"
+#include "report/json.h"
 
 #include <getopt.h>
 
@@ -87,7 +88,9 @@ static command_status run(int argc, char **argv)
     record_outcome outcome;
     const bool is_recorded =
         record_spool_open(&spool) && record_run(&options.request, &spool, &outcome);
-    if (is_recorded && !(options.json && report_record_json(stderr, &spool, &outcome))) {
+    if (is_recorded && options.json) {
+        write_json(stderr, report_record_json(&spool, &outcome));
+    } else if (is_recorded) {
         report_record_text(stderr, &spool, &outcome);
     }
     record_spool_release(&spool);

@@ -2,6 +2,7 @@
 #include "engine/replay.h"
 #include "command.h"
 #include "html/replay_page.h"
+#include "report/json.h"
 #include "report/progress.h"
 #include "report/replay.h"
 #include "subject.h"
@@ -33,21 +34,17 @@ static command_status replay(const char *program, const subject_options *options
 {
     const trace_log *const trace = loaded->traces.each;
     replay_result result;
-    const replay_status status =
-        replayer_run(&loaded->runner, trace, &loaded->setup, options->heap_bytes, &result);
+    replayer_run(&loaded->runner, trace, &loaded->setup, options->heap_bytes, &result);
     progress_clear();
-    if (status == REPLAY_NO_HOST_MEMORY) {
-        return command_lack_memory(program);
-    }
     if (options->output_path != NULL &&
         !html_write_replay(program, options->output_path, &loaded->runner, trace, &loaded->setup,
                            &result)) {
         return COMMAND_ERROR;
     }
-    if (!options->json) {
+    if (options->json) {
+        write_json(stdout, report_replay_json(trace, &result));
+    } else {
         report_replay_text(stdout, trace, &result);
-    } else if (!report_replay_json(stdout, trace, &result)) {
-        return command_lack_memory(program);
     }
     return result.verdict == REPLAY_FITS ? COMMAND_YES : COMMAND_NO;
 }

@@ -1,4 +1,5 @@
 /// `allot schema`: a store's typed C API, from its schema.
+#include "report/schema.h"
 #include "base/output_file.h"
 #include "base/text_file.h"
 #include "command.h"
@@ -121,22 +122,6 @@ static bool write_files(const char *program, const char *input, const schema_out
     return is_good;
 }
 
-static bool report_json(const schema_model *model, const file_names *paths)
-{
-    const bool has_files = paths->each[0][0] != '\0';
-    json_t *const root =
-        json_pack("{s:o?, s:o?, s:[]}", "header", has_files ? json_string(paths->each[0]) : NULL,
-                  "source", has_files ? json_string(paths->each[1]) : NULL, "classes");
-    bool is_complete = true;
-    for (const schema_type *type = model->types; type < model->types + model->class_count; type++) {
-        is_complete = is_complete &&
-                      append(root, "classes",
-                             json_pack("{s:s, s:i, s:i}", "name", type->name, "fields",
-                                       (int)type->member_count, "indexes", (int)type->index_count));
-    }
-    return write_json(stdout, if_complete(root, is_complete));
-}
-
 static command_status deliver(const char *program, const char *input, const schema_options *options,
                               const schema_output *output)
 {
@@ -153,9 +138,10 @@ static command_status deliver(const char *program, const char *input, const sche
         return COMMAND_ERROR;
     }
     if (options->json) {
-        return report_json(output->model, &paths) ? COMMAND_YES : command_lack_memory(program);
-    }
-    if (options->directory == NULL) {
+        const bool has_files = options->directory != NULL;
+        write_json(stdout, report_schema_json(output->model, has_files ? paths.each[0] : NULL,
+                                              has_files ? paths.each[1] : NULL));
+    } else if (options->directory == NULL) {
         printf("%s is sound. Add -o DIR to write its C API.\n", input);
     } else {
         printf("Wrote %s and %s\n", paths.each[0], paths.each[1]);

@@ -2,6 +2,7 @@
 #include "report/size.h"
 #include "bound_answer.h"
 #include "command.h"
+#include "report/json.h"
 #include "report/progress.h"
 #include "subject.h"
 
@@ -39,14 +40,13 @@ static command_status advise(const char *program, const subject_options *options
                                 options->margin_percent),
     };
     progress_clear();
-    const replay_status status = report.advice.smallest.status;
-    const bool is_reported =
-        status != REPLAY_NO_HOST_MEMORY && report_size(stdout, &report, options->json);
-    free(report.advice.results);
-    if (!is_reported) {
-        return command_lack_memory(program);
+    if (options->json) {
+        write_json(stdout, report_size_json(&report));
+    } else {
+        report_size_text(stdout, &report);
     }
-    return status == REPLAY_SERVED ? COMMAND_YES : COMMAND_NO;
+    free(report.advice.results);
+    return report.advice.smallest.status == REPLAY_SERVED ? COMMAND_YES : COMMAND_NO;
 }
 
 static command_status run(int argc, char **argv)

@@ -1,5 +1,6 @@
 #include "subject.h"
 
+#include "base/array.h"
 #include "base/output_file.h"
 #include "call_sites.h"
 #include "plan/header_reader.h"
@@ -115,10 +116,7 @@ command_status subject_run(const subject_command *which, int argc, char **argv)
         fputs(which->help, stdout);
         return COMMAND_YES;
     }
-    trace_log *const logs = calloc(options.trace_count + 1, sizeof *logs); // There may be none.
-    if (logs == NULL) {
-        return command_lack_memory(argv[0]);
-    }
+    trace_log *const logs = array_of_zeros(options.trace_count, sizeof *logs);
     subject loaded = {
         .logs = logs,
         .traces.each = logs,

@@ -3,6 +3,7 @@
 #include "report/wcet.h"
 #include "base/array.h"
 #include "command.h"
+#include "report/json.h"
 #include "wcet/firmware.h"
 
 #include <getopt.h>
@@ -163,10 +164,10 @@ static command_status report(const char *command_name, const wcet_options *optio
     }
     analysis_close(functions);
     locate_remarks(results);
-    if (!options->json) {
+    if (options->json) {
+        write_json(stdout, report_wcet_json(results));
+    } else {
         report_wcet_text(stdout, results);
-    } else if (!report_wcet_json(stdout, results)) {
-        status = command_lack_memory(command_name);
     }
     for (size_t i = 0; i < results->count; i++) {
         free(results->functions[i].bounds.remarks);

@@ -125,6 +125,24 @@ static void a_write_error_exits_2(void **state)
     assert_error(run_redirected("/dev/null", "/dev/full", argv), "No space left");
 }
 
+static void a_computer_with_too_little_memory_gives_no_answer(void **state)
+{
+    (void)state;
+    // The sanitizer warns of each NULL that it returns.
+    static const char limit[] =
+        "ASAN_OPTIONS=max_allocation_size_mb=64:allocator_may_return_null=1:log_path=warning";
+    static const char *const commands[][2] = {{"replay", "--heap=128M"},
+                                              {"size", "--json"},
+                                              {"compare", "--json"},
+                                              {"plan", "--output=-"}};
+    write_trace("a 1 100000000\n");
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        assert_error(
+            RUN("/usr/bin/env", limit, ALLOT_TOOL, commands[i][0], TRACE_PATH, commands[i][1]),
+            "this computer has too little memory");
+    }
+}
+
 static void json_of_a_fit_has_figures_that_add_up(void **state)
 {
     (void)state;
@@ -191,6 +209,7 @@ int main(void)
         cmocka_unit_test(a_heap_may_have_any_size_that_the_library_takes),
         cmocka_unit_test(help_has_an_example_and_version_has_the_version),
         cmocka_unit_test(a_write_error_exits_2),
+        cmocka_unit_test(a_computer_with_too_little_memory_gives_no_answer),
         cmocka_unit_test(json_of_a_fit_has_figures_that_add_up),
         cmocka_unit_test(json_of_a_failure_has_the_event_and_the_reason),
         cmocka_unit_test(json_stays_valid_whatever_the_file_is_called),

@@ -75,8 +75,7 @@ static void more_ram_buys_more_pooled_requests_and_the_budget_is_kept(void **sta
         const allocator_setup planned = {&planned_kind, alone.target, .pools = &pools};
         assert_int_equal(heap_bytes, sizing_smallest(&runner, traces, &planned).heap_bytes);
         assert_in_range(heap_bytes + allocator_pool_bytes(&planned), 1, budget);
-        plan_usage usage;
-        assert_true(planner_measure(&runner, traces, &planned, heap_bytes, &usage));
+        const plan_usage usage = planner_measure(&runner, traces, &planned, heap_bytes);
         assert_true(plan_share(&usage) > share);
         share = plan_share(&usage);
     }
@@ -183,8 +182,7 @@ static void no_header_is_written_over_an_input_or_without_a_plan(void **state)
 static phase_summary phases_of(const char *trace_text)
 {
     trace_log trace = read_text(trace_text);
-    phase_summary summary;
-    assert_true(phases_find(&trace, ENGINE_DEFAULT_TARGET, &summary));
+    const phase_summary summary = phases_find(&trace, ENGINE_DEFAULT_TARGET);
     trace_release(&trace);
     return summary;
 }

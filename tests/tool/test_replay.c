@@ -1,16 +1,11 @@
-#include "engine/replay.h"
-#include "support.h"
+#include "traces.h"
 
 static replay_result replay_on(const allocator_kind *kind, const char *text, size_t heap_bytes)
 {
-    write_trace(text);
-    trace_log trace;
-    trace_error error;
-    assert_true(trace_read(TRACE_PATH, &trace, &error));
+    trace_log trace = read_text(text);
     allocator_setup setup = {.kind = kind, .target = ENGINE_DEFAULT_TARGET};
     allocator_choose_unit(&setup, &trace, 1);
-    replay_result result;
-    assert_true(replay_run(&trace, &setup, heap_bytes, &result));
+    const replay_result result = replay_once(&trace, &setup, heap_bytes);
     trace_release(&trace);
     return result;
 }

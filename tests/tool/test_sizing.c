@@ -44,9 +44,7 @@ static allocator_setup setup_of(const allocator_kind *kind, uint32_t alignment)
 
 static bool fits(const trace_log *trace, const allocator_setup *setup, size_t heap_bytes)
 {
-    replay_result result;
-    assert_true(replay_run(trace, setup, heap_bytes, &result));
-    return result.verdict == REPLAY_FITS;
+    return replay_once(trace, setup, heap_bytes).verdict == REPLAY_FITS;
 }
 
 static void note_offset(const replay_placement *placement, void *context)
@@ -142,9 +140,8 @@ static void the_heap_s_short_cut_changes_no_result(void **state)
         const allocator_setup setup = setup_of(&heap_kind, 4U << seed % 5);
         const size_t bytes = trace.peak_live_bytes * (100 + 2 * seed) / 100;
         replay_result slow;
-        replay_result fast;
         refusals += replayer_run(&watched, &trace, &setup, bytes, &slow) == REPLAY_REFUSED;
-        assert_true(replay_run(&trace, &setup, bytes, &fast));
+        const replay_result fast = replay_once(&trace, &setup, bytes);
         assert_int_equal(fast.verdict, slow.verdict);
         assert_int_equal(fast.event, slow.event);
         assert_int_equal(fast.lowest_free_bytes, slow.lowest_free_bytes);
@@ -198,7 +195,7 @@ static void both_sizes_serve_every_trace_and_a_little_less_does_not(void **state
 
         const size_t step = engine_step_bytes(setup.target);
         size_t less = smallest - step;
-        while (sizing_try(&runner, group, &setup, less) == REPLAY_SERVED) {
+        while (sizing_is_enough(&runner, group, &setup, less)) {
             less -= step;
         }
         assert_true(smallest - less <= step + smallest / 1000);
@@ -292,7 +289,7 @@ static void compare(const char *text, engine_target target, comparison *result)
     trace_log trace = read_text(text);
     replayer runner = {0};
     const allocator_setup setup = {.kind = &heap_kind, .target = target};
-    assert_true(comparison_run(&runner, &trace, &setup, result));
+    comparison_run(&runner, &trace, &setup, result);
     replayer_release(&runner);
     trace_release(&trace);
 }
@@ -336,8 +333,7 @@ static void under_guards_too_the_largest_request_is_exact(void **state)
         const allocator_setup setup = {i < 5 ? &heap_kind : &arena_kind,
                                        .target = {4U << i % 5, 2}};
         trace_log trace = read_text("a 1 1501\na 2 3\nf 1\na 3 9000\n");
-        replay_result result;
-        assert_true(replay_run(&trace, &setup, 8192, &result));
+        const replay_result result = replay_once(&trace, &setup, 8192);
         trace.events[3].bytes = (uint32_t)result.snapshot.largest_request_bytes;
         assert_true(fits(&trace, &setup, 8192));
         trace.events[3].bytes++;
@@ -461,8 +457,7 @@ static void alignment_lengthens_a_list_s_search_and_widens_a_bitmap_s_unit(void 
     }
     trace_log trace = read_text(text);
     const allocator_setup setup = setup_of(&heap_4_kind, 8);
-    replay_result result;
-    assert_true(replay_run(&trace, &setup, (size_t)BLOCKS * 80, &result));
+    const replay_result result = replay_once(&trace, &setup, (size_t)BLOCKS * 80);
     assert_int_equal(result.longest_search, BLOCKS);
 
     allocator_setup bitmap = setup_of(&bitmap_kind, 8);

@@ -18,6 +18,15 @@ trace_log read_text(const char *text)
     return read_path(TRACE_PATH);
 }
 
+replay_result replay_once(const trace_log *trace, const allocator_setup *setup, size_t heap_bytes)
+{
+    replayer runner = {0};
+    replay_result result;
+    replayer_run(&runner, trace, setup, heap_bytes, &result);
+    replayer_release(&runner);
+    return result;
+}
+
 const char *write_mtrace_log(void)
 {
     static const char setting[] = "MALLOC_TRACE=" TRACE_PATH;

@@ -1,13 +1,15 @@
-/// Reading traces in a test.
+/// Reading and replaying traces in a test.
 #ifndef ALLOT_TESTS_TOOL_TRACES_H
 #define ALLOT_TESTS_TOOL_TRACES_H
 
+#include "engine/replay.h"
 #include "support.h"
-#include "trace/trace.h"
 
 /// Both fail the test unless the trace is read.
 trace_log read_path(const char *path);
 trace_log read_text(const char *text);
+
+replay_result replay_once(const trace_log *trace, const allocator_setup *setup, size_t heap_bytes);
 
 /// Runs mtraced.c, with its log going to TRACE_PATH. Returns the program's path.
 const char *write_mtrace_log(void);

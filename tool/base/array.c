@@ -4,12 +4,20 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+void out_of_memory(void)
+{
+    // A terminal may be showing a line of progress.
+    fprintf(stderr, "%sallot: this computer has too little memory\n",
+            isatty(STDERR_FILENO) ? "\n" : "");
+    exit(COMMAND_ERROR);
+}
 
 void *memory_required(void *memory)
 {
     if (memory == NULL) {
-        fputs("allot: this computer has too little memory\n", stderr);
-        exit(COMMAND_ERROR);
+        out_of_memory();
     }
     return memory;
 }

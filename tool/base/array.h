@@ -1,8 +1,10 @@
-/// Arrays that grow. Running out of memory ends the program with status 2.
+/// The tool's own memory, and arrays that grow. Running out ends the program with status 2.
 #ifndef ALLOT_TOOL_BASE_ARRAY_H
 #define ALLOT_TOOL_BASE_ARRAY_H
 
 #include <stddef.h>
+
+_Noreturn void out_of_memory(void);
 
 /// Returns the result of an allocation, unless it is NULL.
 void *memory_required(void *memory);

@@ -31,7 +31,7 @@ static int write_stream(const char *path, const char *mode, output_writer *write
     if (out == NULL) {
         return errno;
     }
-    const int cause = writer(out, content) ? 0 : ENOMEM;
+    const int cause = writer(out, content) ? 0 : errno;
     const bool has_failed = ferror(out) != 0;
     return fclose(out) != 0 || has_failed ? errno : cause;
 }

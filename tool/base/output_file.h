@@ -9,7 +9,7 @@
 /// "-" for standard input. Either may be NULL.
 bool output_file_spares(const char *program, const char *path, const char *input);
 
-/// Returns false if memory runs out. A write error is left in `out`, for ferror.
+/// Returns false, with errno set, if it cannot get at the content. A write error is left in `out`.
 typedef bool output_writer(FILE *out, const void *content);
 
 /// On failure prints the cause, and leaves any file at `path` as it was.

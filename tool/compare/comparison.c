@@ -28,46 +28,40 @@ static void split_ram(comparison_row *row, const replay_result *result)
     row->header_bytes = rest - row->hole_bytes;
 }
 
-/// False if memory runs out.
-static bool describe(replayer *runner, const trace_log *trace, sizing smallest, comparison_row *row)
+static void describe(replayer *runner, const trace_log *trace, sizing smallest, comparison_row *row)
 {
-    replay_result result;
-    row->status = smallest.status != REPLAY_SERVED
-                      ? smallest.status
-                      : replayer_run(runner, trace, &row->setup, smallest.heap_bytes, &result);
-    if (smallest.status == REPLAY_SERVED && row->status == REPLAY_SERVED) {
+    row->status = smallest.status;
+    if (smallest.status == REPLAY_SERVED) {
+        replay_result result;
+        replayer_run(runner, trace, &row->setup, smallest.heap_bytes, &result);
         split_ram(row, &result);
     }
-    return row->status != REPLAY_NO_HOST_MEMORY;
 }
 
-static bool measure(replayer *runner, const trace_log *trace, comparison_row *row)
+static void measure(replayer *runner, const trace_log *trace, comparison_row *row)
 {
     allocator_choose_unit(&row->setup, trace, 1);
-    return describe(runner, trace, sizing_smallest(runner, (trace_group){trace, 1}, &row->setup),
-                    row);
+    describe(runner, trace, sizing_smallest(runner, (trace_group){trace, 1}, &row->setup), row);
 }
 
-static bool measure_planned(replayer *runner, comparison *result)
+static void measure_planned(replayer *runner, comparison *result)
 {
     const trace_group traces = {result->trace, 1};
     const comparison_row *const heap = &result->rows[ALLOCATOR_HEAP];
     comparison_row *const row = &result->rows[ALLOCATOR_PLANNED];
     if (!result->is_plan_given && heap->status != REPLAY_SERVED) {
         row->status = REPLAY_REFUSED;
-        return true;
+        return;
     }
     const size_t budget = planner_budget(heap->ram_bytes, PLAN_DEFAULT_EXTRA_PERCENT);
-    plan_usage usage = {.requests = 0};
     const sizing smallest =
         result->is_plan_given ? sizing_smallest(runner, traces, &row->setup)
                               : planner_choose(runner, traces, &row->setup, budget, &result->pools);
-    const bool is_complete =
-        describe(runner, result->trace, smallest, row) &&
-        (row->status != REPLAY_SERVED ||
-         planner_measure(runner, traces, &row->setup, row->heap_bytes, &usage));
-    result->pooled_share = plan_share(&usage);
-    return is_complete;
+    describe(runner, result->trace, smallest, row);
+    if (row->status == REPLAY_SERVED) {
+        const plan_usage usage = planner_measure(runner, traces, &row->setup, row->heap_bytes);
+        result->pooled_share = plan_share(&usage);
+    }
 }
 
 /// A Linux program's blocks lie in mappings far apart, so their span says nothing.
@@ -89,7 +83,7 @@ static uint64_t recorded_span(const trace_log *trace)
     return high > low ? high - low : 0;
 }
 
-bool comparison_run(replayer *runner, const trace_log *trace, const allocator_setup *setup,
+void comparison_run(replayer *runner, const trace_log *trace, const allocator_setup *setup,
                     comparison *result)
 {
     *result = (comparison){.trace = trace, .is_plan_given = setup->kind == &planned_kind};
@@ -102,15 +96,12 @@ bool comparison_run(replayer *runner, const trace_log *trace, const allocator_se
     result->rows[ALLOCATOR_PLANNED].setup = planned;
 
     runner->sums_usable_bytes = true;
-    bool is_complete = true;
-    for (const allocator_kind *const *kind = allocator_kinds; is_complete && *kind != NULL;
-         kind++) {
+    for (const allocator_kind *const *kind = allocator_kinds; *kind != NULL; kind++) {
         comparison_row *const row = &result->rows[(*kind)->id];
         row->setup = planned;
         row->setup.kind = *kind;
-        is_complete = measure(runner, trace, row);
+        measure(runner, trace, row);
     }
-    is_complete = is_complete && measure_planned(runner, result);
+    measure_planned(runner, result);
     runner->sums_usable_bytes = false;
-    return is_complete;
 }

@@ -32,8 +32,8 @@ typedef struct comparison {
 } comparison;
 
 /// `setup` gives the target and, if its kind is the planned one, the pools. Otherwise they are
-/// planned from this trace. Returns false if memory runs out.
-bool comparison_run(replayer *runner, const trace_log *trace, const allocator_setup *setup,
+/// planned from this trace.
+void comparison_run(replayer *runner, const trace_log *trace, const allocator_setup *setup,
                     comparison *result);
 
 #endif

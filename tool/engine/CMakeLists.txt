@@ -8,7 +8,7 @@ list(JOIN includes "" includes)
 file(CONFIGURE OUTPUT library_sources.h CONTENT "${includes}" @ONLY)
 
 add_library(allot_engines STATIC hole_tree.c)
-target_include_directories(allot_engines PRIVATE ..)
+target_link_libraries(allot_engines PRIVATE allot_tool_base)
 allot_strict(allot_engines)
 
 function(allot_add_engine alignment checks)

@@ -6,6 +6,7 @@
 #include <allot/pool.h>
 
 #include <strings.h>
+#include <sys/param.h>
 
 const allocator_kind heap_kind = {
     .id = ALLOCATOR_HEAP,
@@ -102,7 +103,7 @@ static double bitmap_cost(const trace_log *traces, size_t trace_count, uint32_t 
             const trace_event event = trace->events[i];
             if (event.kind != TRACE_FREE) {
                 const uint32_t alignment = trace_detail_of(trace, i).alignment;
-                const uint32_t bytes = event.bytes > alignment ? event.bytes : alignment;
+                const uint32_t bytes = MAX(event.bytes, alignment);
                 units += bytes == 0 ? 1 : ((bytes - 1) >> shift) + 1;
             }
         }
@@ -122,16 +123,11 @@ static uint32_t cheapest_unit(const trace_log *traces, size_t trace_count, uint3
     return best;
 }
 
-static uint32_t larger(uint32_t a, uint32_t b)
-{
-    return a > b ? a : b;
-}
-
 uint32_t largest_alignment(const trace_log *trace)
 {
     uint32_t largest = 0;
     for (size_t i = 0; trace->alignments != NULL && i < trace->event_count; i++) {
-        largest = larger(largest, trace->alignments[i]);
+        largest = MAX(largest, trace->alignments[i]);
     }
     return largest;
 }
@@ -147,9 +143,10 @@ void allocator_choose_unit(allocator_setup *setup, const trace_log *traces, size
     setup->unit_bytes = 1;
     setup->unit_alignment = setup->target.alignment;
     for (const trace_log *trace = traces; trace != traces + trace_count; trace++) {
-        setup->unit_alignment = larger(setup->unit_alignment, largest_alignment(trace));
+        const uint32_t alignment = largest_alignment(trace);
+        setup->unit_alignment = MAX(setup->unit_alignment, alignment);
         for (size_t i = 0; i < trace->event_count; i++) {
-            setup->unit_bytes = larger(setup->unit_bytes, trace->events[i].bytes);
+            setup->unit_bytes = MAX(setup->unit_bytes, trace->events[i].bytes);
         }
     }
 }

@@ -1,5 +1,7 @@
 #include "engine/hole_tree.h"
 
+#include "base/array.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,30 +89,21 @@ static uint32_t new_node(hole_tree *tree)
     return number;
 }
 
-bool hole_tree_reserve(hole_tree *tree, uint32_t insertions)
+void hole_tree_reserve(hole_tree *tree, uint32_t insertions)
 {
     const uint32_t needed = tree->used + 1 + insertions * HOLE_TREE_MOST_LEVELS;
-    if (needed <= tree->capacity) {
-        return true;
+    if (needed > tree->capacity) {
+        tree->capacity = 2 * needed;
+        tree->nodes = array_resize(tree->nodes, tree->capacity, sizeof *tree->nodes);
     }
-    hole_node *const nodes = realloc(tree->nodes, 2 * sizeof *nodes * needed);
-    if (nodes == NULL) {
-        return false;
-    }
-    tree->nodes = nodes;
-    tree->capacity = 2 * needed;
-    return true;
 }
 
-bool hole_tree_clear(hole_tree *tree, uint64_t last_key)
+void hole_tree_clear(hole_tree *tree, uint64_t last_key)
 {
     *tree = (hole_tree){tree->nodes, tree->capacity, .levels = 1, .count = 1};
-    if (!hole_tree_reserve(tree, 2)) {
-        return false;
-    }
+    hole_tree_reserve(tree, 2);
     tree->root = new_node(tree);
     open_slot(&tree->nodes[tree->root], 0, (hole_slot){{last_key, HOLE_TREE_ENDLESS}, .count = 1});
-    return true;
 }
 
 void hole_tree_release(hole_tree *tree)

@@ -43,11 +43,10 @@ typedef struct hole_place {
 } hole_place;
 
 /// Leaves only the last entry, with a key that is above all others, and room for an insertion.
-/// False if memory runs out.
-bool hole_tree_clear(hole_tree *tree, uint64_t last_key);
+void hole_tree_clear(hole_tree *tree, uint64_t last_key);
 
-/// Makes room for `insertions`. False if memory runs out.
-bool hole_tree_reserve(hole_tree *tree, uint32_t insertions);
+/// Makes room for `insertions`.
+void hole_tree_reserve(hole_tree *tree, uint32_t insertions);
 
 void hole_tree_release(hole_tree *tree);
 

@@ -59,46 +59,43 @@ static void erase_from_finders(const allot_list_heap *heap, hole_index *index, u
     }
 }
 
-// The next three return false if memory runs out.
-
 /// The tree by address has the start node and the end marker too.
-static bool index_holes(const allot_list_heap *heap, hole_index *index)
+static void index_holes(const allot_list_heap *heap, hole_index *index)
 {
     hole_tree *const tree = &index->by_address;
     index->finder_bits = 0;
-    bool has_room = hole_tree_clear(tree, heap->end_marker);
-    for (node_ref node = start_node(heap); has_room && node != heap->end_marker;
+    hole_tree_clear(tree, heap->end_marker);
+    for (node_ref node = start_node(heap); node != heap->end_marker;
          node = node_at(heap, node)->next) {
         hole_place end;
         (void)hole_tree_seek(tree, node, &end);
         hole_tree_insert_before(tree, &end, entry_for(heap, node));
-        has_room = hole_tree_reserve(tree, 1);
+        hole_tree_reserve(tree, 1);
     }
-    return has_room;
 }
 
-static bool open_finder(const allot_list_heap *heap, hole_index *index, uint32_t bit)
+static void open_finder(const allot_list_heap *heap, hole_index *index, uint32_t bit)
 {
     hole_tree *const finder = &index->finders[trailing_zeros(bit)];
     index->finder_bits |= bit;
-    bool has_room = hole_tree_clear(finder, UINT64_MAX);
-    for (node_ref node = heap->start.next; has_room && node != heap->end_marker;
+    hole_tree_clear(finder, UINT64_MAX);
+    for (node_ref node = heap->start.next; node != heap->end_marker;
          node = node_at(heap, node)->next) {
         add_to_finders(heap, index, bit, entry_for(heap, node));
-        has_room = hole_tree_reserve(finder, 1);
+        hole_tree_reserve(finder, 1);
     }
-    return has_room;
 }
 
-static bool prepare_for_event(const allot_list_heap *heap, hole_index *index, size_t alignment)
+static void prepare_for_event(const allot_list_heap *heap, hole_index *index, size_t alignment)
 {
     const uint32_t missing = finder_bit_for(heap, alignment) & ~index->finder_bits;
-    bool has_room = (missing == 0 || open_finder(heap, index, missing)) &&
-                    hole_tree_reserve(&index->by_address, EVENT_INSERTIONS);
-    for (uint32_t bits = index->finder_bits; has_room && bits != 0; bits &= bits - 1) {
-        has_room = hole_tree_reserve(&index->finders[trailing_zeros(bits)], EVENT_INSERTIONS);
+    if (missing != 0) {
+        open_finder(heap, index, missing);
     }
-    return has_room;
+    hole_tree_reserve(&index->by_address, EVENT_INSERTIONS);
+    for (uint32_t bits = index->finder_bits; bits != 0; bits &= bits - 1) {
+        hole_tree_reserve(&index->finders[trailing_zeros(bits)], EVENT_INSERTIONS);
+    }
 }
 
 /// The hole that search_free_list would choose, or else the end marker. Takes it out of the
@@ -222,11 +219,12 @@ static size_t run_on_list(allot_allocator calls, engine_run *run, size_t first, 
     const allot_list_heap *const heap = (const allot_list_heap *)calls.self;
     for (size_t i = first; i < end; i++) {
         if (!run->is_indexed && run->excess_steps > MOST_EXCESS_STEPS && run->index != NULL) {
-            run->is_indexed = index_holes(heap, run->index);
-            run->excess_steps = 0;
+            index_holes(heap, run->index);
+            run->is_indexed = true;
         }
-        run->is_indexed = run->is_indexed &&
-                          prepare_for_event(heap, run->index, alignment_of_event(run->trace, i));
+        if (run->is_indexed) {
+            prepare_for_event(heap, run->index, alignment_of_event(run->trace, i));
+        }
         const bool is_served = run_list_event(calls, run, i);
         const uint64_t steps = run->excess_steps + heap->searches.last;
         run->excess_steps = steps > SHORT_SEARCH ? steps - SHORT_SEARCH : 0;

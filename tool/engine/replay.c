@@ -1,7 +1,10 @@
 #include "engine/replay.h"
 
+#include "base/array.h"
+
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     /// Between looks at the progress.
@@ -237,7 +240,7 @@ static replay_status run_and_describe(session *now, replay_result *result)
         result->verdict = REPLAY_FITS;
         result->event = trace->peak_event;
         result->snapshot = may_pause ? result->snapshot : revisit_peak(now);
-    } else if (status == REPLAY_REFUSED) {
+    } else {
         result->event = now->next;
         result->snapshot = take_snapshot(now);
         result->verdict = diagnose(now, &result->snapshot);
@@ -245,19 +248,19 @@ static replay_status run_and_describe(session *now, replay_result *result)
     return status;
 }
 
-static bool reserve(replayer *self, size_t memory_bytes, size_t block_count)
+/// What was there need not be kept, so it is freed first.
+static void reserve(replayer *self, size_t memory_bytes, size_t block_count)
 {
     if (memory_bytes > self->memory_bytes) {
         free(self->memory);
-        self->memory = malloc(memory_bytes);
-        self->memory_bytes = self->memory == NULL ? 0 : memory_bytes;
+        self->memory = array_resize(NULL, memory_bytes, 1);
+        self->memory_bytes = memory_bytes;
     }
     if (block_count > self->block_count) {
         free(self->blocks);
-        self->blocks = malloc(block_count * sizeof *self->blocks);
-        self->block_count = self->blocks == NULL ? 0 : block_count;
+        self->blocks = array_resize(NULL, block_count, sizeof *self->blocks);
+        self->block_count = block_count;
     }
-    return self->memory != NULL && self->blocks != NULL;
 }
 
 uint64_t replay_address(const trace_log *trace, const allocator_setup *setup)
@@ -269,12 +272,10 @@ replay_status replayer_run(replayer *self, const trace_log *trace, const allocat
                            size_t heap_bytes, replay_result *result)
 {
     const size_t alignment = largest_alignment(trace);
-    const size_t modulus = alignment > LEAST_MODULUS ? alignment : LEAST_MODULUS;
+    const size_t modulus = MAX(alignment, LEAST_MODULUS);
     const size_t pool_bytes = allocator_pool_bytes(setup);
-    if (!reserve(self, LEAD_BYTES + modulus + heap_bytes + ENGINE_MAX_ALIGNMENT + pool_bytes,
-                 trace->slot_count)) {
-        return REPLAY_NO_HOST_MEMORY;
-    }
+    reserve(self, LEAD_BYTES + modulus + heap_bytes + ENGINE_MAX_ALIGNMENT + pool_bytes,
+            trace->slot_count);
     unsigned char *const lowest = self->memory + LEAD_BYTES;
     const size_t shift = (replay_address(trace, setup) - (uintptr_t)lowest) % modulus;
     session now = begin(self, trace, setup, (engine_memory){lowest + shift, heap_bytes});
@@ -301,15 +302,6 @@ void replayer_release(replayer *self)
     free(self->blocks);
     hole_index_release(&self->index);
     *self = (replayer){0};
-}
-
-bool replay_run(const trace_log *trace, const allocator_setup *setup, size_t heap_bytes,
-                replay_result *result)
-{
-    replayer once = {0};
-    const replay_status status = replayer_run(&once, trace, setup, heap_bytes, result);
-    replayer_release(&once);
-    return status != REPLAY_NO_HOST_MEMORY;
 }
 
 double replay_fragmentation(const replay_snapshot *snapshot)

@@ -72,11 +72,9 @@ typedef struct replayer {
 typedef enum replay_status {
     REPLAY_SERVED,
     REPLAY_REFUSED,
-    REPLAY_NO_HOST_MEMORY, ///< This computer cannot spare as much as the allocator is to have.
 } replay_status;
 
-/// `heap_bytes` must be within the limits of the kind. Fills in `result`, unless that is NULL, if
-/// the trace is served or refused.
+/// `heap_bytes` must be within the limits of the kind. Fills in `result`, unless that is NULL.
 ///
 /// Time: the allocator's own for each event, but logarithmic for a list heap, and for a result at
 /// most two walks. With guards, a result runs the events up to the peak twice.
@@ -84,10 +82,6 @@ replay_status replayer_run(replayer *self, const trace_log *trace, const allocat
                            size_t heap_bytes, replay_result *result);
 
 void replayer_release(replayer *self);
-
-/// One replay by itself. Returns false if this computer cannot spare the memory.
-bool replay_run(const trace_log *trace, const allocator_setup *setup, size_t heap_bytes,
-                replay_result *result);
 
 /// The address at which a replay takes the memory to start. 0 stands for any that is well aligned.
 uint64_t replay_address(const trace_log *trace, const allocator_setup *setup);

@@ -1,13 +1,13 @@
 #include "engine/sizing.h"
 
-#include <stdlib.h>
+#include "base/array.h"
 
 typedef struct search {
     replayer *runner;
     trace_group traces;
     const allocator_setup *setup;
     replay_result *results; ///< May be NULL.
-    sizing found;           ///< Its status is that of the last replay.
+    size_t deciding_trace;  ///< The last that was refused.
 } search;
 
 static size_t at_most(size_t bytes, size_t limit)
@@ -26,20 +26,14 @@ static size_t round_down(const search *self, size_t bytes)
     return at_most(bytes - bytes % step_of(self), self->setup->kind->max_bytes);
 }
 
-static bool has_answered(const search *self)
-{
-    return self->found.status == REPLAY_SERVED || self->found.status == REPLAY_REFUSED;
-}
-
 /// The trace that was refused last goes first, as it is the likeliest to be refused again.
 static bool serves_all(search *self, size_t bytes)
 {
     for (size_t i = 0; i < self->traces.count; i++) {
-        const size_t index = (self->found.deciding_trace + i) % self->traces.count;
-        self->found.status = replayer_run(self->runner, &self->traces.each[index], self->setup,
-                                          bytes, self->results ? &self->results[index] : NULL);
-        if (self->found.status != REPLAY_SERVED) {
-            self->found.deciding_trace = index;
+        const size_t index = (self->deciding_trace + i) % self->traces.count;
+        if (replayer_run(self->runner, &self->traces.each[index], self->setup, bytes,
+                         self->results ? &self->results[index] : NULL) != REPLAY_SERVED) {
+            self->deciding_trace = index;
             return false;
         }
     }
@@ -53,15 +47,13 @@ static bool serves_a_little_more(search *self, size_t bytes)
     return more == bytes || serves_all(self, more);
 }
 
-replay_status sizing_try(replayer *runner, trace_group traces, const allocator_setup *setup,
-                         size_t heap_bytes)
+bool sizing_is_enough(replayer *runner, trace_group traces, const allocator_setup *setup,
+                      size_t heap_bytes)
 {
-    search self = {runner, traces, setup, .found.status = REPLAY_REFUSED};
+    search self = {runner, traces, setup, .deciding_trace = 0};
     const size_t bytes = round_down(&self, heap_bytes);
-    if (bytes >= setup->kind->min_bytes && serves_all(&self, bytes)) {
-        serves_a_little_more(&self, bytes);
-    }
-    return self.found.status;
+    return bytes >= setup->kind->min_bytes && serves_all(&self, bytes) &&
+           serves_a_little_more(&self, bytes);
 }
 
 static size_t highest_peak(trace_group traces)
@@ -153,7 +145,7 @@ static size_t bisect(search *self, size_t low, size_t high, size_t guess)
 {
     size_t candidates[MOST_CANDIDATES] = {high};
     size_t stride = round_down(self, precision_at(self, guess));
-    for (size_t count = 1; count != 0 && has_answered(self);) {
+    for (size_t count = 1; count != 0;) {
         high = candidates[count - 1];
         if (high - low <= precision_at(self, high)) {
             if (serves_a_little_more(self, high)) {
@@ -178,7 +170,7 @@ static size_t bisect(search *self, size_t low, size_t high, size_t guess)
 
 sizing sizing_smallest(replayer *runner, trace_group traces, const allocator_setup *setup)
 {
-    search self = {runner, traces, setup, .found.deciding_trace = highest_peak(traces)};
+    search self = {runner, traces, setup, .deciding_trace = highest_peak(traces)};
     size_t low = lower_bound(&self);
     for (size_t high = round_down(&self, low + low / 2 + 8192);;
          high = round_down(&self, 2 * high)) {
@@ -186,11 +178,10 @@ sizing sizing_smallest(replayer *runner, trace_group traces, const allocator_set
         const size_t smallest =
             serves_and_guess(&self, high, &guess) ? bisect(&self, low, high, guess) : 0;
         if (smallest != 0) {
-            return (sizing){REPLAY_SERVED, smallest, self.found.deciding_trace};
+            return (sizing){REPLAY_SERVED, smallest, self.deciding_trace};
         }
-        if (!has_answered(&self) || high == setup->kind->max_bytes) {
-            self.found.heap_bytes = high;
-            return self.found;
+        if (high == setup->kind->max_bytes) {
+            return (sizing){REPLAY_REFUSED, high, self.deciding_trace};
         }
         low = high;
     }
@@ -202,40 +193,31 @@ static size_t round_up_nicely(size_t bytes)
     return ALLOT_ROUND_UP(bytes, bytes < 16384 ? 64U : 1024U);
 }
 
-static sizing find_roomier(replayer *runner, trace_group traces, const allocator_setup *setup,
+static size_t find_roomier(replayer *runner, trace_group traces, const allocator_setup *setup,
                            sizing smallest, uint32_t percent, replay_result *results)
 {
-    search self = {runner, traces, setup, results, smallest};
+    search self = {runner, traces, setup, results, smallest.deciding_trace};
     const size_t most = setup->kind->max_bytes;
     const size_t margin =
         ((smallest.heap_bytes + allocator_pool_bytes(setup)) * percent + 99) / 100;
     size_t bytes = percent == 0 ? smallest.heap_bytes
                                 : at_most(round_up_nicely(smallest.heap_bytes + margin), most);
-    while (!serves_all(&self, bytes) && has_answered(&self)) {
+    while (!serves_all(&self, bytes)) {
         bytes = bytes == most ? smallest.heap_bytes
                               : at_most(round_up_nicely(bytes + bytes / 100), most);
     }
-    self.found.heap_bytes = bytes;
-    return self.found;
+    return bytes;
 }
 
 size_advice sizing_advise(replayer *runner, trace_group traces, const allocator_setup *setup,
                           sizing smallest, uint32_t margin_percent)
 {
-    size_advice advice = {
-        .smallest.status = REPLAY_NO_HOST_MEMORY,
-        .results = calloc(traces.count, sizeof *advice.results),
-    };
-    if (advice.results == NULL) {
-        return advice;
-    }
-    advice.smallest = smallest;
+    size_advice advice = {.smallest = smallest,
+                          .results = array_of_zeros(traces.count, sizeof *advice.results)};
     if (smallest.status == REPLAY_SERVED) {
-        const sizing roomier =
+        advice.recommended_bytes =
             find_roomier(runner, traces, setup, smallest, margin_percent, advice.results);
-        advice.smallest.status = roomier.status;
-        advice.recommended_bytes = roomier.heap_bytes;
-    } else if (smallest.status == REPLAY_REFUSED) {
+    } else {
         const size_t index = smallest.deciding_trace;
         advice.smallest.status = replayer_run(runner, &traces.each[index], setup,
                                               smallest.heap_bytes, &advice.results[index]);

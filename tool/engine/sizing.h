@@ -23,8 +23,8 @@ typedef struct sizing {
 sizing sizing_smallest(replayer *runner, trace_group traces, const allocator_setup *setup);
 
 /// Whether `heap_bytes` would count as enough in that search.
-replay_status sizing_try(replayer *runner, trace_group traces, const allocator_setup *setup,
-                         size_t heap_bytes);
+bool sizing_is_enough(replayer *runner, trace_group traces, const allocator_setup *setup,
+                      size_t heap_bytes);
 
 #define SIZING_DEFAULT_MARGIN_PERCENT 10U
 

@@ -64,26 +64,24 @@ static json_t *map_of(const found_allocator *allocator, address_range region, ht
         allocator->region_count < MOST_REGIONS ? allocator->region_count : MOST_REGIONS;
     json_t *map =
         html_map(blocks, count, HTML_MAP_MAX_BLOCKS / maps, region.start, region.bytes, sites);
-    const bool has_damage =
-        allocator->damage.what != NULL && range_holds(region, allocator->damage.address);
-    return if_complete(map, !has_damage ||
-                                set_count(map, "damage", allocator->damage.address - region.start));
+    if (allocator->damage.what != NULL && range_holds(region, allocator->damage.address)) {
+        set_count(map, "damage", allocator->damage.address - region.start);
+    }
+    return map;
 }
 
 static json_t *maps_of(const found_allocator *allocator, html_sites *sites)
 {
-    html_block *blocks = calloc(allocator->block_count + 1, sizeof *blocks);
+    html_block *blocks = array_of_zeros(allocator->block_count, sizeof *blocks);
     json_t *maps = json_array();
-    bool complete = blocks != NULL;
-    for (size_t i = 0; i < allocator->region_count && i < MOST_REGIONS && complete; i++) {
-        complete = json_array_append_new(
-                       maps, map_of(allocator, allocator->regions[i], blocks, sites)) == 0;
+    for (size_t i = 0; i < allocator->region_count && i < MOST_REGIONS; i++) {
+        push(maps, map_of(allocator, allocator->regions[i], blocks, sites));
     }
     free(blocks);
-    return if_complete(maps, complete);
+    return maps;
 }
 
-bool html_add_dump_blocks(json_t *item, const found_allocator *allocator, html_sites *sites)
+void html_add_dump_blocks(json_t *item, const found_allocator *allocator, html_sites *sites)
 {
     html_groupings groupings = {0};
     html_histogram sizes = {0};
@@ -104,9 +102,9 @@ bool html_add_dump_blocks(json_t *item, const found_allocator *allocator, html_s
             html_groupings_add(&groupings, HTML_LEAKED, member);
         }
     }
-    return html_groupings_finish(&groupings, item, sites) &&
-           set(item, "size_classes", html_histogram_json(&sizes)) &&
-           set(item, "hole_classes", html_histogram_json(&holes)) &&
-           set_count(item, "region_count", allocator->region_count) &&
-           set(item, "maps", maps_of(allocator, sites));
+    html_groupings_finish(&groupings, item, sites);
+    set(item, "size_classes", html_histogram_json(&sizes));
+    set(item, "hole_classes", html_histogram_json(&holes));
+    set_count(item, "region_count", allocator->region_count);
+    set(item, "maps", maps_of(allocator, sites));
 }

@@ -5,7 +5,7 @@
 #include "dump/findings.h"
 #include "html/sites.h"
 
-/// Adds a DumpBlocks, as inspect.js has it, to `item`. False if memory runs out.
-bool html_add_dump_blocks(json_t *item, const found_allocator *allocator, html_sites *sites);
+/// Adds a DumpBlocks, as inspect.js has it, to `item`.
+void html_add_dump_blocks(json_t *item, const found_allocator *allocator, html_sites *sites);
 
 #endif

@@ -22,32 +22,18 @@ typedef struct html_group {
 
 static html_group *group_of(html_groups *groups, uint64_t key)
 {
-    id_entry *entry = id_map_find(&groups->indices, key);
-    if (entry == NULL || entry->live) {
-        return entry == NULL ? NULL : &groups->each[entry->index];
+    id_entry *entry = memory_required(id_map_find(&groups->indices, key));
+    if (!entry->live) {
+        id_map_insert(&groups->indices, entry, key);
+        entry->index = (uint32_t)groups->count;
+        APPEND(groups->each, groups->count, (html_group){.key = key});
     }
-    const size_t index = groups->indices.count;
-    if (index == groups->capacity) {
-        html_group *larger = realloc(groups->each, (2 * index + 64) * sizeof *larger);
-        if (larger == NULL) {
-            return NULL;
-        }
-        groups->each = larger;
-        groups->capacity = 2 * index + 64;
-    }
-    id_map_insert(&groups->indices, entry, key);
-    entry->index = (uint32_t)index;
-    groups->each[index] = (html_group){.key = key};
-    return &groups->each[index];
+    return &groups->each[entry->index];
 }
 
 static void add(html_groups *groups, uint64_t key, html_measure measure, html_member block)
 {
     html_group *group = group_of(groups, key);
-    if (group == NULL) {
-        groups->lacks_memory = true;
-        return;
-    }
     html_sum *sum = &group->sums[measure];
     if (measure == HTML_LEAKED && (sum->blocks == 0 || block.line < group->first_leak_line)) {
         group->first_leak_line = block.line;
@@ -88,7 +74,7 @@ static json_t *ranking(const html_groups *groups, html_measure measure, html_sit
     const html_group *top[TOP_COUNT + 1] = {NULL};
     size_t count = 0;
     html_sum total = {0};
-    for (size_t i = 0; i < groups->indices.count; i++) {
+    for (size_t i = 0; i < groups->count; i++) {
         const html_group *group = &groups->each[i];
         const uint64_t weight = weight_of(group, measure);
         if (weight == 0) {
@@ -106,11 +92,10 @@ static json_t *ranking(const html_groups *groups, html_measure measure, html_sit
 
     json_t *list = json_pack("{s:I, s:I, s:I, s:[]}", "groups", (json_int_t)count, "blocks",
                              (json_int_t)total.blocks, "bytes", (json_int_t)total.bytes, "top");
-    bool complete = true;
-    for (size_t i = 0; i < TOP_COUNT && top[i] != NULL && complete; i++) {
-        complete = append(list, "top", describe(top[i], measure, sites));
+    for (size_t i = 0; i < TOP_COUNT && top[i] != NULL; i++) {
+        append(list, "top", describe(top[i], measure, sites));
     }
-    return if_complete(list, complete);
+    return list;
 }
 
 /// Keys are sites if `sites` is not NULL.
@@ -121,13 +106,12 @@ static json_t *finish(html_groups *groups, html_sites *sites)
                   ranking(groups, HTML_LIVE, sites), "leaked", ranking(groups, HTML_LEAKED, sites));
     free(groups->each);
     id_map_release(&groups->indices);
-    return if_complete(all, !groups->lacks_memory);
+    return all;
 }
 
-bool html_groupings_finish(html_groupings *groupings, json_t *object, html_sites *sites)
+void html_groupings_finish(html_groupings *groupings, json_t *object, html_sites *sites)
 {
-    bool complete = set(object, "sizes", finish(&groupings->sizes, NULL));
-    complete &= set(object, "sites", finish(&groupings->sites, sites));
-    complete &= set(object, "owners", finish(&groupings->owners, NULL));
-    return complete;
+    set(object, "sizes", finish(&groupings->sizes, NULL));
+    set(object, "sites", finish(&groupings->sites, sites));
+    set(object, "owners", finish(&groupings->owners, NULL));
 }

@@ -13,9 +13,8 @@ typedef enum html_measure {
 
 typedef struct html_groups {
     struct html_group *each;
-    size_t capacity;
+    size_t count;
     id_map indices;
-    bool lacks_memory;
 } html_groups;
 
 /// Starts as all zero.
@@ -36,7 +35,7 @@ typedef struct html_member {
 void html_groupings_add(html_groupings *groupings, html_measure measure, html_member block);
 
 /// Gives `object` its "sizes", "sites" and "owners", each a Groups as profile.js has it. Releases
-/// `groupings`. False if memory runs out, or ran out before.
-bool html_groupings_finish(html_groupings *groupings, json_t *object, html_sites *sites);
+/// `groupings`.
+void html_groupings_finish(html_groupings *groupings, json_t *object, html_sites *sites);
 
 #endif

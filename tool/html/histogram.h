@@ -16,16 +16,13 @@ static inline void html_histogram_add(html_histogram *histogram, uint32_t number
     histogram->counts[number <= 1 ? 0 : 32 - __builtin_clz(number - 1)]++;
 }
 
-/// NULL if memory runs out.
 static inline json_t *html_histogram_json(const html_histogram *histogram)
 {
     json_t *counts = json_array();
-    bool complete = true;
-    for (size_t i = 0; i < HTML_HISTOGRAM_CLASSES && complete; i++) {
-        complete =
-            json_array_append_new(counts, json_integer((json_int_t)histogram->counts[i])) == 0;
+    for (size_t i = 0; i < HTML_HISTOGRAM_CLASSES; i++) {
+        push(counts, json_integer((json_int_t)histogram->counts[i]));
     }
-    return if_complete(counts, complete);
+    return counts;
 }
 
 #endif

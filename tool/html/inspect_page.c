@@ -10,10 +10,9 @@ enum {
     MOST_LISTED = 12,
 };
 
-static bool write_text(FILE *out, const void *findings)
+static void write_text(FILE *out, const void *findings)
 {
     report_inspect_text(out, findings, false);
-    return true;
 }
 
 static json_t *name_site(uint64_t site, const void *program)
@@ -26,50 +25,52 @@ static json_t *list_blocks(const dump_findings *findings, const found_allocator 
                            size_t first, size_t end, bool is_of_unreachable)
 {
     json_t *list = json_array();
-    bool complete = true;
-    for (size_t i = first; i < end && json_array_size(list) < MOST_LISTED && complete; i++) {
+    for (size_t i = first; i < end && json_array_size(list) < MOST_LISTED; i++) {
         const found_block *block = &allocator->blocks[i];
         if (block->state == BLOCK_USED && (block->is_unreachable || !is_of_unreachable)) {
             const named_block named = name_block(allocator, block);
-            complete = json_array_append_new(
-                           list, html_string(describe_block(findings, &named).text)) == 0;
+            push(list, html_string(describe_block(findings, &named).text));
         }
     }
-    return if_complete(list, complete);
+    return list;
 }
 
 static json_t *accounts_of(const found_allocator *allocator)
 {
     json_t *list = json_array();
-    bool complete = true;
-    for (size_t i = 0; i < allocator->account_count && complete; i++) {
+    for (size_t i = 0; i < allocator->account_count; i++) {
         const owner_account *account = &allocator->accounts[i];
-        json_t *item = json_pack(
-            "{s:i, s:I, s:I, s:I, s:o}", "owner", account->owner, "blocks",
-            (json_int_t)account->live_blocks, "bytes", (json_int_t)account->live_bytes, "peak",
-            (json_int_t)account->peak_bytes, "quota",
-            account->quota_bytes == UINT32_MAX ? json_null() : json_integer(account->quota_bytes));
-        complete = json_array_append_new(list, item) == 0;
+        json_t *item =
+            json_pack("{s:i, s:I, s:I, s:I, s:o}", "owner", account->owner, "blocks",
+                      (json_int_t)account->live_blocks, "bytes", (json_int_t)account->live_bytes,
+                      "peak", (json_int_t)account->peak_bytes, "quota",
+                      count_or_null(account->quota_bytes != UINT32_MAX, account->quota_bytes));
+        push(list, item);
     }
-    return if_complete(list, complete);
+    return list;
 }
 
-static bool add_figures(json_t *item, const found_allocator *allocator)
+static void add_figures(json_t *item, const found_allocator *allocator)
 {
     const allot_stats *stats = &allocator->stats;
     const block_census *census = &allocator->census;
     const bool has_blocks = knows_blocks(allocator);
-    return set_count(item, "total_bytes", stats->total_bytes) &&
-           set_count(item, "used_bytes", stats->used_bytes) &&
-           set_count(item, "free_bytes", stats->free_bytes) &&
-           set_count(item, "failures", stats->failures) &&
-           (!allocator->has_low_water ||
-            set_count(item, "lowest_free_bytes", stats->lowest_free_bytes)) &&
-           (!has_blocks || set_count(item, "used_blocks", census->used_blocks)) &&
-           (!has_blocks || allocator->kind == FOUND_ARENA ||
-            set_count(item, "free_blocks", census->holes)) &&
-           (!has_blocks || !has_holes(allocator) ||
-            set_count(item, "largest_hole_bytes", census->largest_hole_bytes));
+    set_count(item, "total_bytes", stats->total_bytes);
+    set_count(item, "used_bytes", stats->used_bytes);
+    set_count(item, "free_bytes", stats->free_bytes);
+    set_count(item, "failures", stats->failures);
+    if (allocator->has_low_water) {
+        set_count(item, "lowest_free_bytes", stats->lowest_free_bytes);
+    }
+    if (has_blocks) {
+        set_count(item, "used_blocks", census->used_blocks);
+    }
+    if (has_blocks && allocator->kind != FOUND_ARENA) {
+        set_count(item, "free_blocks", census->holes);
+    }
+    if (has_blocks && has_holes(allocator)) {
+        set_count(item, "largest_hole_bytes", census->largest_hole_bytes);
+    }
 }
 
 static json_t *describe(const dump_findings *findings, const found_allocator *allocator,
@@ -87,25 +88,25 @@ static json_t *describe(const dump_findings *findings, const found_allocator *al
         "unreachable", list_blocks(findings, allocator, 0, allocator->block_count, true),
         "accounts", accounts_of(allocator), "is_searched",
         findings->roots >= ROOTS_WITHOUT_REGISTERS && allocator->kind != FOUND_ARENA);
-    return if_complete(item, add_figures(item, allocator) &&
-                                 html_add_dump_blocks(item, allocator, sites));
+    add_figures(item, allocator);
+    html_add_dump_blocks(item, allocator, sites);
+    return item;
 }
 
 /// The worst first. Counts those that it leaves out.
-static bool add_allocators(json_t *data, const dump_findings *findings, html_sites *sites)
+static void add_allocators(json_t *data, const dump_findings *findings, html_sites *sites)
 {
     size_t count = 0;
     for (int verdict = VERDICT_CORRUPT; verdict >= VERDICT_HEALTHY; verdict--) {
         for (size_t i = 0; i < findings->allocator_count; i++) {
             const found_allocator *allocator = &findings->allocators[i];
             if (!allocator->is_stale && (int)allocator->verdict == verdict &&
-                ++count <= MOST_ALLOCATORS &&
-                !append(data, "allocators", describe(findings, allocator, sites))) {
-                return false;
+                ++count <= MOST_ALLOCATORS) {
+                append(data, "allocators", describe(findings, allocator, sites));
             }
         }
     }
-    return set_count(data, "allocator_count", count);
+    set_count(data, "allocator_count", count);
 }
 
 bool html_write_inspect(const char *program, const char *path, const char *dump_name,
@@ -116,13 +117,14 @@ bool html_write_inspect(const char *program, const char *path, const char *dump_
         "{s:s, s:s, s:[s, s], s:I, s:[]}", "verdict", verdict_name(findings->verdict),
         "explanation", explain_findings(findings).text, "notes", explain_match(findings).text,
         explain_roots(findings).text, "dump_bytes", (json_int_t)findings->dump_bytes, "allocators");
-    const bool complete = add_allocators(data, findings, &sites);
+    add_allocators(data, findings, &sites);
+    set(data, "sites", html_sites_finish(&sites));
     const html_page page = {
         .command = "inspect",
         .subject = dump_name,
         .write_text = write_text,
         .result = findings,
-        .data = if_complete(data, set(data, "sites", html_sites_finish(&sites)) && complete),
+        .data = data,
     };
     return html_page_write(program, path, &page);
 }

@@ -7,9 +7,7 @@
 
 static int by_offset(const void *left, const void *right)
 {
-    const uint64_t a = ((const html_block *)left)->offset;
-    const uint64_t b = ((const html_block *)right)->offset;
-    return (a > b) - (a < b);
+    return ORDER(((const html_block *)left)->offset, ((const html_block *)right)->offset);
 }
 
 /// Neighbours as one span, which is described as the one of most concern, or else the largest.
@@ -42,14 +40,13 @@ json_t *html_map(html_block *blocks, size_t count, size_t most_spans, uint64_t a
                   "bytes", (json_int_t)total_bytes, "spans");
     // Any two spans in a row reach further than this, which bounds their number.
     const uint64_t reach = count <= most_spans ? 0 : 2 * total_bytes / most_spans;
-    bool complete = true;
-    for (size_t first = 0, end = 0; first < count && complete; first = end) {
+    for (size_t first = 0, end = 0; first < count; first = end) {
         end = first + 1;
         while (end < count &&
                blocks[end].offset + blocks[end].bytes < blocks[first].offset + reach) {
             end++;
         }
-        complete = append(map, "spans", span_of(blocks + first, end - first, sites));
+        append(map, "spans", span_of(blocks + first, end - first, sites));
     }
-    return if_complete(map, complete);
+    return map;
 }

@@ -31,8 +31,7 @@ typedef struct html_block {
 } html_block;
 
 /// A MemoryMap, as map.js has it, of `total_bytes` from `address`, which is 0 if not known. Sorts
-/// the blocks, and if there are more than `most_spans`, draws close neighbours as one. NULL if
-/// memory runs out.
+/// the blocks, and if there are more than `most_spans`, draws close neighbours as one.
 json_t *html_map(html_block *blocks, size_t count, size_t most_spans, uint64_t address,
                  uint64_t total_bytes, html_sites *sites);
 

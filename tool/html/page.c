@@ -1,5 +1,6 @@
 #include "html/page.h"
 
+#include "base/output_file.h"
 #include "report/json.h"
 
 #include <inttypes.h>
@@ -9,29 +10,24 @@
 /// page.html, as embed.cmake fills it in.
 extern const unsigned char html_template[];
 
-/// What `writer` prints, for the caller to free. NULL if memory runs out.
-static char *capture(output_writer *writer, const void *content)
+/// What `print` prints, for the caller to free.
+static char *capture(void (*print)(FILE *out, const void *content), const void *content)
 {
     char *text = NULL;
     size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
-    if (out == NULL) {
-        return NULL;
-    }
-    const bool is_complete = writer(out, content) && !ferror(out);
-    if (fclose(out) != 0 || !is_complete) {
-        free(text);
-        return NULL;
+    FILE *out = memory_required(open_memstream(&text, &length));
+    print(out, content);
+    if (ferror(out) || fclose(out) != 0) {
+        out_of_memory();
     }
     return text;
 }
 
-static bool write_as_ascii(FILE *out, const void *text)
+static void write_as_ascii(FILE *out, const void *text)
 {
     for (const unsigned char *byte = text; *byte != '\0'; byte++) {
         fprintf(out, *byte < 0x80 ? "%c" : "\\x%02x", *byte);
     }
-    return true;
 }
 
 json_t *html_string(const char *text)
@@ -82,35 +78,22 @@ static const char *write_up_to(FILE *out, const char *from, const char *marker)
     return found + strlen(marker);
 }
 
-static json_t *result_of(const html_page *page)
-{
-    char *json = capture(page->write_json, page->result);
-    json_t *result = json == NULL ? NULL : json_loads(json, 0, NULL);
-    free(json);
-    return result;
-}
-
-static bool complete_data(const html_page *page)
-{
-    return (page->write_json == NULL || set(page->data, "result", result_of(page))) &&
-           set(page->data, "command", json_string(page->command)) &&
-           set(page->data, "subject", html_string(page->subject));
-}
+/// Made before the file is, which running out of memory would leave behind.
+typedef struct page_content {
+    const html_page *page;
+    char *text;
+} page_content;
 
 static bool write_page(FILE *out, const void *content)
 {
-    const html_page *page = content;
-    char *text = complete_data(page) ? capture(page->write_text, page->result) : NULL;
-    if (text == NULL) {
-        return false;
-    }
+    const page_content *made = content;
+    const html_page *page = made->page;
     const char *rest = write_up_to(out, (const char *)html_template, "<!-- title -->");
     write_as_element_text(out, json_string_value(json_object_get(page->data, "subject")));
     fprintf(out, " - allot %s", page->command);
 
     rest = write_up_to(out, rest, "<!-- text -->");
-    write_as_element_text(out, text);
-    free(text);
+    write_as_element_text(out, made->text);
 
     rest = write_up_to(out, rest, "<!-- data -->");
     const int status = json_dump_callback(page->data, write_as_script_text, out, JSON_COMPACT);
@@ -120,7 +103,11 @@ static bool write_page(FILE *out, const void *content)
 
 bool html_page_write(const char *program, const char *path, const html_page *page)
 {
-    const bool written = output_file_write(program, path, write_page, page);
+    set(page->data, "command", json_string(page->command));
+    set(page->data, "subject", html_string(page->subject));
+    const page_content content = {page, capture(page->write_text, page->result)};
+    const bool written = output_file_write(program, path, write_page, &content);
+    free(content.text);
     json_decref(page->data);
     return written;
 }

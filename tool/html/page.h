@@ -1,20 +1,19 @@
-/// One self-contained page: the template, a command's result as text and as JSON, and more data for
-/// the pictures. The scripts say what each kind of page expects.
+/// One self-contained page: the template, a command's result as text, and data for the pictures.
+/// The scripts say what each kind of page expects.
 #ifndef ALLOT_TOOL_HTML_PAGE_H
 #define ALLOT_TOOL_HTML_PAGE_H
 
-#include "base/output_file.h"
-
 #include <jansson.h>
+#include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 typedef struct html_page {
     const char *command; ///< "replay"
     const char *subject; ///< The name of the trace or the dump.
-    output_writer *write_text;
-    output_writer *write_json; ///< NULL if the scripts need only `data`.
-    const void *result;        ///< For those two.
-    json_t *data;              ///< An object, or NULL if memory ran out.
+    void (*write_text)(FILE *out, const void *result);
+    const void *result;
+    json_t *data; ///< An object.
 } html_page;
 
 /// Releases `page->data`. On failure prints the cause, and leaves any file at `path` as it was.

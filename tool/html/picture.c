@@ -1,6 +1,7 @@
+#include "html/picture.h"
+
 #include "html/map.h"
 #include "html/occupancy.h"
-#include "html/timeline.h"
 #include "report/json.h"
 
 #include <stdlib.h>
@@ -18,7 +19,6 @@ typedef struct painter {
     uint64_t address;
     html_sites *sites; ///< NULL if no map is wanted, or once it is made.
     json_t *picture;
-    bool is_complete;
     size_t next_moment;
     size_t state_bytes; ///< The start of the memory that is taken for the allocator's own.
     placed_block *blocks;
@@ -41,10 +41,7 @@ static void mark_never_freed(html_block *blocks, const trace_log *trace, size_t 
 static json_t *map_of_now(const painter *self, size_t events_done)
 {
     const trace_log *trace = self->timeline->trace;
-    html_block *blocks = calloc(trace->slot_count, sizeof *blocks);
-    if (blocks == NULL) {
-        return NULL;
-    }
+    html_block *blocks = array_of_zeros(trace->slot_count, sizeof *blocks);
     mark_never_freed(blocks, trace, events_done);
     size_t count = 0;
     for (size_t slot = 0; slot < trace->slot_count; slot++) {
@@ -75,13 +72,12 @@ static void catch_up(painter *self, size_t events_done)
            timeline->moments[self->next_moment].events <= events_done;
          self->next_moment++) {
         const occupancy_column column = occupancy_read(self->memory, self->state_bytes);
-        self->is_complete &=
-            append(self->picture, "columns", json_string(column.shades)) &&
-            append(self->picture, "gaps", json_integer((json_int_t)column.largest_gap_bytes));
+        append(self->picture, "columns", json_string(column.shades));
+        append(self->picture, "gaps", json_integer((json_int_t)column.largest_gap_bytes));
     }
     const size_t mapped_events = html_events_before_snapshot(self->result);
     if (self->sites != NULL && mapped_events <= events_done) {
-        self->is_complete &= set(self->picture, "map", map_of_now(self, mapped_events));
+        set(self->picture, "map", map_of_now(self, mapped_events));
         self->sites = NULL;
     }
 }
@@ -107,16 +103,14 @@ static void observe(const replay_placement *placement, void *context)
     }
 }
 
-static bool paint(painter *self, replayer *runner, const allocator_setup *setup)
+static void paint(painter *self, replayer *runner, const allocator_setup *setup)
 {
     runner->observe = observe;
     runner->context = self;
-    const replay_status status =
-        replayer_run(runner, self->timeline->trace, setup, self->result->heap_bytes, NULL);
+    replayer_run(runner, self->timeline->trace, setup, self->result->heap_bytes, NULL);
     runner->observe = NULL;
     runner->context = NULL;
     catch_up(self, SIZE_MAX);
-    return self->is_complete && (status == REPLAY_SERVED || status == REPLAY_REFUSED);
 }
 
 json_t *html_picture(const html_timeline *timeline, replayer *runner, const allocator_setup *setup,
@@ -134,17 +128,13 @@ json_t *html_picture(const html_timeline *timeline, replayer *runner, const allo
         .sites = sites,
         .picture =
             json_pack("{s:I, s:[], s:[]}", "bytes", (json_int_t)total_bytes, "columns", "gaps"),
-        .is_complete = true,
         .state_bytes = result->overhead_bytes,
-        .blocks = calloc(timeline->trace->slot_count, sizeof *self.blocks),
-        .memory = calloc(1, sizeof *self.memory),
+        .blocks = array_of_zeros(timeline->trace->slot_count, sizeof *self.blocks),
+        .memory = array_of_zeros(1, sizeof *self.memory),
     };
-    bool complete = self.blocks != NULL && self.memory != NULL;
-    if (complete) {
-        self.memory->total_bytes = total_bytes;
-        complete = paint(&self, runner, setup);
-    }
+    self.memory->total_bytes = total_bytes;
+    paint(&self, runner, setup);
     free(self.blocks);
     free(self.memory);
-    return if_complete(self.picture, complete);
+    return self.picture;
 }

@@ -56,10 +56,8 @@ static void follow(profiler *self, size_t first, size_t end)
 
 json_t *html_profile(const trace_log *trace, size_t live_after, html_sites *sites)
 {
-    profiler self = {.trace = trace, .blocks = calloc(trace->slot_count, sizeof *self.blocks)};
-    if (self.blocks == NULL) {
-        return NULL;
-    }
+    profiler self = {.trace = trace,
+                     .blocks = array_of_zeros(trace->slot_count, sizeof *self.blocks)};
     follow(&self, 0, live_after);
     count_live_blocks(&self, HTML_LIVE);
     follow(&self, live_after, trace->event_count);
@@ -67,5 +65,6 @@ json_t *html_profile(const trace_log *trace, size_t live_after, html_sites *site
     free(self.blocks);
     json_t *profile = json_pack("{s:o, s:o}", "size_classes", html_histogram_json(&self.sizes),
                                 "lifetime_classes", html_histogram_json(&self.lifetimes));
-    return if_complete(profile, html_groupings_finish(&self.groupings, profile, sites));
+    html_groupings_finish(&self.groupings, profile, sites);
+    return profile;
 }

@@ -6,7 +6,7 @@
 #include "trace/trace.h"
 
 /// A Profile, as profile.js has it, of the whole trace. Its live blocks are those after the first
-/// `live_after` events. NULL if memory runs out.
+/// `live_after` events.
 json_t *html_profile(const trace_log *trace, size_t live_after, html_sites *sites);
 
 #endif

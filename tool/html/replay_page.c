@@ -1,7 +1,9 @@
 #include "html/replay_page.h"
 
 #include "html/page.h"
+#include "html/picture.h"
 #include "html/trace_data.h"
+#include "report/json.h"
 #include "report/progress.h"
 #include "report/replay.h"
 
@@ -10,17 +12,10 @@ typedef struct replayed {
     const replay_result *result;
 } replayed;
 
-static bool write_text(FILE *out, const void *content)
+static void write_text(FILE *out, const void *content)
 {
     const replayed *run = content;
     report_replay_text(out, run->trace, run->result);
-    return true;
-}
-
-static bool write_result(FILE *out, const void *content)
-{
-    const replayed *run = content;
-    return report_replay_json(out, run->trace, run->result);
 }
 
 bool html_write_replay(const char *program, const char *path, replayer *runner,
@@ -31,20 +26,21 @@ bool html_write_replay(const char *program, const char *path, replayer *runner,
     const html_timeline timeline =
         html_timeline_of(trace, fits ? trace->event_count : result->event);
     html_sites sites = html_sites_of_trace(trace);
-    json_t *data =
-        json_pack("{s:o, s:o}", "picture", html_picture(&timeline, runner, setup, result, &sites),
-                  "failed_site",
-                  html_site_index(&sites, fits ? 0 : trace_detail_of(trace, result->event).site));
+    json_t *data = json_object();
+    set(data, "picture", html_picture(&timeline, runner, setup, result, &sites));
     progress_clear();
+    set(data, "failed_site",
+        html_site_index(&sites, fits ? 0 : trace_detail_of(trace, result->event).site));
+    html_add_trace_data(data, &timeline, html_events_before_snapshot(result), &sites);
+    set(data, "result", report_replay_json(trace, result));
 
     const replayed run = {trace, result};
     const html_page page = {
         .command = "replay",
         .subject = trace->name,
         .write_text = write_text,
-        .write_json = write_result,
         .result = &run,
-        .data = html_add_trace_data(data, &timeline, html_events_before_snapshot(result), &sites),
+        .data = data,
     };
     return html_page_write(program, path, &page);
 }

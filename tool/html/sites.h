@@ -8,14 +8,14 @@
 
 /// Starts as all zero, but for how to name a site.
 typedef struct html_sites {
-    /// A string, or NULL if memory runs out. Is not asked about site 0.
+    /// A string. Is not asked about site 0.
     json_t *(*name)(uint64_t site, const void *context);
     const void *context;
     json_t *names;
     id_map indices;
 } html_sites;
 
-/// The index of `site`, which is -1 for 0. NULL if memory runs out.
+/// The index of `site`, which is -1 for 0.
 json_t *html_site_index(html_sites *sites, uint64_t site);
 
 /// The array of names. Releases the rest.

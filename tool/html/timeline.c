@@ -16,10 +16,7 @@ static void apply(html_moment *now, trace_event event, uint32_t *sizes)
 html_timeline html_timeline_of(const trace_log *trace, size_t event_count)
 {
     html_timeline timeline = {.trace = trace};
-    uint32_t *sizes = calloc(trace->slot_count, sizeof *sizes);
-    if (sizes == NULL) {
-        return timeline;
-    }
+    uint32_t *sizes = array_of_zeros(trace->slot_count, sizeof *sizes);
     const size_t stretches = event_count < HTML_MAX_STRETCHES ? event_count : HTML_MAX_STRETCHES;
     html_moment now = {0};
     for (; timeline.count < stretches; timeline.count++) {
@@ -47,19 +44,19 @@ json_t *html_timeline_json(const html_timeline *timeline)
 {
     const trace_log *trace = timeline->trace;
     json_t *moments = json_array();
-    bool complete = timeline->count != 0;
-    for (size_t i = 0; i < timeline->count && complete; i++) {
+    for (size_t i = 0; i < timeline->count; i++) {
         const html_moment *moment = &timeline->moments[i];
         const size_t last = moment->events == 0 ? 0 : moment->events - 1;
         json_t *item = json_pack(
             "{s:I, s:I, s:I, s:I, s:I}", "event", (json_int_t)moment->events, "line",
             (json_int_t)trace->origins[last].line, "blocks", (json_int_t)moment->live_blocks,
             "bytes", (json_int_t)moment->live_bytes, "least", (json_int_t)moment->least_bytes);
-        complete =
-            json_array_append_new(moments, item) == 0 &&
-            (trace->times == NULL || set(item, "time", json_real((double)trace->times[last])));
+        if (trace->times != NULL) {
+            set(item, "time", json_real((double)trace->times[last]));
+        }
+        push(moments, item);
     }
-    return if_complete(moments, complete);
+    return moments;
 }
 
 size_t html_events_before_snapshot(const replay_result *result)

@@ -4,7 +4,8 @@
 #define ALLOT_TOOL_HTML_TIMELINE_H
 
 #include "engine/replay.h"
-#include "html/sites.h"
+
+#include <jansson.h>
 
 #define HTML_MAX_STRETCHES 480U
 
@@ -21,18 +22,13 @@ typedef struct html_timeline {
     html_moment moments[HTML_MAX_STRETCHES + 1]; ///< The last is after the last event.
 } html_timeline;
 
-/// Of the first `event_count` events, which may be 0. Has no moments if memory runs out.
+/// Of the first `event_count` events, which may be 0.
 html_timeline html_timeline_of(const trace_log *trace, size_t event_count);
 
-/// An array of Moment, as timeline.js has it. NULL if memory runs out.
+/// An array of Moment, as timeline.js has it.
 json_t *html_timeline_json(const html_timeline *timeline);
 
 /// How many events are done at the moment that `result` describes.
 size_t html_events_before_snapshot(const replay_result *result);
-
-/// Runs the replay that gave `result` again, for its Picture, as timeline.js has it. With `sites`,
-/// that has a map of the moment that `result` describes. NULL if memory runs out.
-json_t *html_picture(const html_timeline *timeline, replayer *runner, const allocator_setup *setup,
-                     const replay_result *result, html_sites *sites);
 
 #endif

@@ -16,15 +16,14 @@ html_sites html_sites_of_trace(const trace_log *trace)
     return (html_sites){.name = name_site, .context = trace};
 }
 
-json_t *html_add_trace_data(json_t *data, const html_timeline *timeline, size_t live_after,
-                            html_sites *sites)
+void html_add_trace_data(json_t *data, const html_timeline *timeline, size_t live_after,
+                         html_sites *sites)
 {
     const trace_log *trace = timeline->trace;
-    const bool complete =
-        set(data, "line_noun", json_string(trace_line_noun(trace))) &&
-        set_count(data, "last_line", trace->origins[trace->event_count - 1].line) &&
-        set_count(data, "ticks_per_second", trace->target.ticks_per_second) &&
-        set(data, "moments", html_timeline_json(timeline)) &&
-        set(data, "profile", html_profile(trace, live_after, sites));
-    return if_complete(data, set(data, "sites", html_sites_finish(sites)) && complete);
+    set(data, "line_noun", json_string(trace_line_noun(trace)));
+    set_count(data, "last_line", trace->origins[trace->event_count - 1].line);
+    set_count(data, "ticks_per_second", trace->target.ticks_per_second);
+    set(data, "moments", html_timeline_json(timeline));
+    set(data, "profile", html_profile(trace, live_after, sites));
+    set(data, "sites", html_sites_finish(sites));
 }

@@ -1,5 +1,6 @@
 #include "lab/run.h"
 
+#include "base/array.h"
 #include "lab/probe.h"
 #include "lab/sandbox.h"
 
@@ -240,10 +241,7 @@ static bool run_lane(const lab_script *script, lab_lane *lane)
 bool lab_run(const lab_script *script, lab_result *result)
 {
     *result = (lab_result){.script = script, .table = lab_make_table(script->table)};
-    result->steps = calloc(script->call_count * LAB_MAX_LANES, sizeof *result->steps);
-    if (result->steps == NULL) {
-        return false;
-    }
+    result->steps = array_of_zeros(script->call_count * LAB_MAX_LANES, sizeof *result->steps);
     for (size_t i = 0; i < LAB_MAX_LANES && script->kinds[i] != NULL; i++) {
         result->lanes[result->lane_count++] =
             (lab_lane){.kind = script->kinds[i], .steps = result->steps + i * script->call_count};

@@ -1,5 +1,7 @@
 #include "plan/demand.h"
 
+#include "base/array.h"
+
 #include <stdlib.h>
 
 enum {
@@ -134,12 +136,9 @@ static void take_event(survey *self, const trace_log *trace, size_t index, live_
     }
 }
 
-static bool follow_trace(survey *self, const trace_log *trace)
+static void follow_trace(survey *self, const trace_log *trace)
 {
-    live_block *const blocks = calloc(trace->slot_count, sizeof *blocks);
-    if (blocks == NULL) {
-        return false;
-    }
+    live_block *const blocks = array_of_zeros(trace->slot_count, sizeof *blocks);
     const size_t stretch = trace->event_count / MOMENTS_IN_A_TRACE + 1;
     tally live = {0};
     for (size_t first = 0; first < trace->event_count; first += stretch) {
@@ -154,18 +153,17 @@ static bool follow_trace(survey *self, const trace_log *trace)
             (demand_moment){fullest.all_bytes, summed(fullest.blocks), summed(fullest.bytes)};
     }
     free(blocks);
-    return true;
 }
 
-bool demand_measure(trace_group traces, engine_target target, demand *summary)
+demand demand_measure(trace_group traces, engine_target target)
 {
-    *summary = (demand){
+    demand summary = {
         .step_bytes = engine_step_bytes(target),
         .guard_bytes = engine_guard_bytes(target),
-        .samples = calloc(MAX_SAMPLES, sizeof *summary->samples),
-        .moments = calloc(traces.count * MOMENTS_IN_A_TRACE, sizeof *summary->moments),
+        .samples = array_of_zeros(MAX_SAMPLES, sizeof *summary.samples),
+        .moments = array_of_zeros(traces.count * MOMENTS_IN_A_TRACE, sizeof *summary.moments),
     };
-    survey self = {.summary = summary, .target = target};
+    survey self = {.summary = &summary, .target = target};
     uint64_t requests = 0;
     for (const trace_log *trace = traces.each; trace != traces.each + traces.count; trace++) {
         for (size_t i = 0; i < trace->event_count; i++) {
@@ -177,14 +175,13 @@ bool demand_measure(trace_group traces, engine_target target, demand *summary)
     cut_bands(&self);
     self.requests_left = requests - self.requests[0];
     const uint64_t samples = self.requests_left < MAX_SAMPLES ? self.requests_left : MAX_SAMPLES;
-    summary->sample_share =
+    summary.sample_share =
         samples == 0 ? 0 : (double)self.requests_left / (double)requests / (double)samples;
 
-    bool is_complete = summary->samples != NULL && summary->moments != NULL;
-    for (size_t i = 0; is_complete && i < traces.count; i++) {
-        is_complete = follow_trace(&self, &traces.each[i]);
+    for (size_t i = 0; i < traces.count; i++) {
+        follow_trace(&self, &traces.each[i]);
     }
-    return is_complete;
+    return summary;
 }
 
 void demand_release(demand *summary)

@@ -40,11 +40,10 @@ typedef struct demand {
     size_t moment_count;
 } demand;
 
-/// The heap must be able to serve the traces. Returns false if memory runs out. Either way, release
-/// `summary`.
+/// The heap must be able to serve the traces. Release the result.
 ///
 /// Time: linear in the events.
-bool demand_measure(trace_group traces, engine_target target, demand *summary);
+demand demand_measure(trace_group traces, engine_target target);
 
 void demand_release(demand *summary);
 

@@ -1,5 +1,7 @@
 #include "plan/model.h"
 
+#include "base/array.h"
+
 #include <stdlib.h>
 
 enum {
@@ -94,10 +96,7 @@ plan_model *plan_model_create(const demand *summary)
 {
     const uint32_t bands = (uint32_t)summary->band_count;
     const size_t curve_count = curve_index((span){0, bands + 1});
-    plan_model *const self = calloc(1, sizeof *self + curve_count * sizeof *self->curves);
-    if (self == NULL) {
-        return NULL;
-    }
+    plan_model *const self = array_of_zeros(1, sizeof *self + curve_count * sizeof *self->curves);
     self->summary = summary;
     for (size_t i = 0; i < summary->moment_count; i++) {
         if (summary->moments[i].all_bytes > summary->moments[self->fullest_moment].all_bytes) {

@@ -16,7 +16,7 @@ static inline pool_table plan_without_pools(uint32_t step_bytes)
 
 typedef struct plan_model plan_model;
 
-/// `summary` must outlive the model. NULL if memory runs out.
+/// `summary` must outlive the model.
 plan_model *plan_model_create(const demand *summary);
 
 void plan_model_free(plan_model *self);

@@ -1,5 +1,7 @@
 #include "plan/phases.h"
 
+#include "base/array.h"
+
 #include <stdlib.h>
 
 /// An alloc or realloc. They are numbered in order.
@@ -63,18 +65,17 @@ static size_t take_frees(finder *self, const uint32_t *holders, size_t first,
     return end;
 }
 
-bool phases_find(const trace_log *trace, engine_target target, phase_summary *summary)
+phase_summary phases_find(const trace_log *trace, engine_target target)
 {
     finder self = {trace, target.alignment,
-                   .requests = calloc(trace->event_count, sizeof *self.requests)};
+                   .requests = array_of_zeros(trace->event_count, sizeof *self.requests)};
     // For each of the trace's slots, the number of the request that filled it.
-    uint32_t *const holders = calloc(trace->slot_count, sizeof *holders);
-    const bool has_memory = self.requests != NULL && holders != NULL;
-    *summary = (phase_summary){.count = 0};
-    for (size_t i = 0; has_memory && i < trace->event_count;) {
+    uint32_t *const holders = array_of_zeros(trace->slot_count, sizeof *holders);
+    phase_summary summary = {.count = 0};
+    for (size_t i = 0; i < trace->event_count;) {
         const trace_event event = trace->events[i];
         if (event.kind == TRACE_FREE) {
-            i = take_frees(&self, holders, i, summary);
+            i = take_frees(&self, holders, i, &summary);
             continue;
         }
         if (event.kind == TRACE_REALLOC) {
@@ -83,8 +84,8 @@ bool phases_find(const trace_log *trace, engine_target target, phase_summary *su
         holders[event.slot] = (uint32_t)self.request_count;
         self.requests[self.request_count++] = (request){(uint32_t)i++, .is_live = true};
     }
-    summary->requests = self.request_count;
+    summary.requests = self.request_count;
     free(holders);
     free(self.requests);
-    return has_memory;
+    return summary;
 }

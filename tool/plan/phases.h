@@ -25,9 +25,7 @@ typedef struct phase_summary {
     arena_phase largest; ///< By bytes.
 } phase_summary;
 
-/// Returns false if memory runs out.
-///
 /// Time: linear in the events.
-bool phases_find(const trace_log *trace, engine_target target, phase_summary *summary);
+phase_summary phases_find(const trace_log *trace, engine_target target);
 
 #endif

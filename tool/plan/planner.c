@@ -1,5 +1,6 @@
 #include "plan/planner.h"
 
+#include "base/array.h"
 #include "plan/model.h"
 
 #include <stdlib.h>
@@ -24,9 +25,8 @@ static sizing judge(replayer *runner, trace_group traces, const allocator_setup 
         return (sizing){.status = REPLAY_REFUSED};
     }
     // Most tables fail this, which costs a replay or two.
-    const replay_status status = sizing_try(runner, traces, setup, ram_bytes - pool_bytes);
-    if (status != REPLAY_SERVED) {
-        return (sizing){.status = status};
+    if (!sizing_is_enough(runner, traces, setup, ram_bytes - pool_bytes)) {
+        return (sizing){.status = REPLAY_REFUSED};
     }
     // Success is not monotonic, so the search for the smallest heap may still end higher.
     const sizing heap = sizing_smallest(runner, traces, setup);
@@ -40,10 +40,9 @@ sizing planner_choose(replayer *runner, trace_group traces, const allocator_setu
     allocator_setup planned = *setup;
     planned.kind = &planned_kind;
     planned.pools = pools;
-    demand summary;
-    plan_model *const model =
-        demand_measure(traces, setup->target, &summary) ? plan_model_create(&summary) : NULL;
-    sizing heap = {.status = model == NULL ? REPLAY_NO_HOST_MEMORY : REPLAY_REFUSED};
+    demand summary = demand_measure(traces, setup->target);
+    plan_model *const model = plan_model_create(&summary);
+    sizing heap = {.status = REPLAY_REFUSED};
     pools->count = 0;
     double price = LOWEST_PRICE;
     for (size_t step = 0; step < PRICES && heap.status == REPLAY_REFUSED; step++) {
@@ -106,22 +105,20 @@ static void note_placement(const replay_placement *placement, void *context)
     watch->usage->pooled_requests++;
 }
 
-bool planner_measure(replayer *runner, trace_group traces, const allocator_setup *setup,
-                     size_t heap_bytes, plan_usage *usage)
+plan_usage planner_measure(replayer *runner, trace_group traces, const allocator_setup *setup,
+                           size_t heap_bytes)
 {
-    *usage = (plan_usage){.requests = 0};
-    bool is_complete = true;
-    for (size_t i = 0; is_complete && i < traces.count; i++) {
+    plan_usage usage = {.requests = 0};
+    for (size_t i = 0; i < traces.count; i++) {
         const trace_log *const trace = &traces.each[i];
-        usage_watch watch = {trace, setup, heap_bytes, usage,
-                             .counters = calloc(trace->slot_count, sizeof(uint32_t *))};
+        usage_watch watch = {trace, setup, heap_bytes, &usage,
+                             .counters = array_of_zeros(trace->slot_count, sizeof(uint32_t *))};
         runner->observe = note_placement;
         runner->context = &watch;
-        is_complete = watch.counters != NULL &&
-                      replayer_run(runner, trace, setup, heap_bytes, NULL) == REPLAY_SERVED;
+        replayer_run(runner, trace, setup, heap_bytes, NULL);
         runner->observe = NULL;
         runner->context = NULL;
         free(watch.counters);
     }
-    return is_complete;
+    return usage;
 }

@@ -31,10 +31,9 @@ typedef struct plan_usage {
     uint64_t requests;
 } plan_usage;
 
-/// Replays the traces on the planned pools of `setup`, with a heap that serves them. Returns false
-/// if memory runs out.
-bool planner_measure(replayer *runner, trace_group traces, const allocator_setup *setup,
-                     size_t heap_bytes, plan_usage *usage);
+/// Replays the traces on the planned pools of `setup`, with a heap that serves them.
+plan_usage planner_measure(replayer *runner, trace_group traces, const allocator_setup *setup,
+                           size_t heap_bytes);
 
 /// The share of the requests that the pools serve, from 0 to 1.
 static inline double plan_share(const plan_usage *usage)

@@ -3,7 +3,9 @@
 #define ALLOT_TOOL_REPORT_BOUND_H
 
 #include "bound/bound.h"
+#include "report/phrase.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 typedef struct bound_report {
@@ -15,8 +17,7 @@ typedef struct bound_report {
 
 void report_bound_text(FILE *out, const bound_report *report);
 
-/// Returns false if memory runs out. A write error is left in `out`, for ferror.
-bool report_bound_json(FILE *out, const bound_report *report);
+json_t *report_bound_json(const bound_report *report);
 
 /// An output_writer, for a bound_report whose plan fits.
 bool report_bound_header(FILE *out, const void *content);
@@ -25,11 +26,7 @@ bool report_bound_header(FILE *out, const void *content);
 #define BOUND_HEAP_KEEPS                                                                           \
     "A block of the heap counts there until it is freed, even once it has shrunk."
 
-typedef struct limits_text {
-    char text[256];
-} limits_text;
-
 /// "at most 20,000 bytes in 100 blocks, of 1 to 1,024 bytes each"
-limits_text describe_limits(heap_limits limits);
+phrase describe_limits(heap_limits limits);
 
 #endif

@@ -1,7 +1,7 @@
 #include "report/bound.h"
 #include "report/caveats.h"
 #include "report/json.h"
-#include "report/size.h"
+#include "report/scope.h"
 
 static json_t *describe_heap_limits(heap_limits limits)
 {
@@ -9,12 +9,12 @@ static json_t *describe_heap_limits(heap_limits limits)
         return json_null();
     }
     json_t *const item = json_object();
-    return if_complete(item, set_count(item, "peak_bytes", limits.peak_bytes) &&
-                                 set_count(item, "blocks", limits.blocks) &&
-                                 set_count(item, "smallest", limits.smallest) &&
-                                 set_count(item, "largest", limits.largest) &&
-                                 set(item, "request_alignment",
-                                     count_or_null(limits.alignment != 0, limits.alignment)));
+    set_count(item, "peak_bytes", limits.peak_bytes);
+    set_count(item, "blocks", limits.blocks);
+    set_count(item, "smallest", limits.smallest);
+    set_count(item, "largest", limits.largest);
+    set(item, "request_alignment", count_or_null(limits.alignment != 0, limits.alignment));
+    return item;
 }
 
 static json_t *describe_plan(const bound_plan *plan)
@@ -23,18 +23,18 @@ static json_t *describe_plan(const bound_plan *plan)
         return json_null();
     }
     json_t *const item = json_object();
-    bool complete = set_count(item, "ram_bytes", bound_plan_bytes(plan)) &&
-                    set_count(item, "pool_bytes", plan->pool_bytes) &&
-                    set_count(item, "heap_bytes", plan->heap_bytes) &&
-                    set(item, "heap_limits", describe_heap_limits(plan->heap)) &&
-                    set(item, "rows", json_array());
-    for (size_t i = 0; complete && i < plan->pools.count; i++) {
+    set_count(item, "ram_bytes", bound_plan_bytes(plan));
+    set_count(item, "pool_bytes", plan->pool_bytes);
+    set_count(item, "heap_bytes", plan->heap_bytes);
+    set(item, "heap_limits", describe_heap_limits(plan->heap));
+    set(item, "rows", json_array());
+    for (size_t i = 0; i < plan->pools.count; i++) {
         const allot_slab_row row = plan->pools.rows[i];
-        complete = append(item, "rows",
-                          json_pack("{s:I, s:I}", "bytes", (json_int_t)row.bytes, "count",
-                                    (json_int_t)row.count));
+        append(item, "rows",
+               json_pack("{s:I, s:I}", "bytes", (json_int_t)row.bytes, "count",
+                         (json_int_t)row.count));
     }
-    return if_complete(item, complete);
+    return item;
 }
 
 static json_t *describe_steps(const bounds *found)
@@ -44,25 +44,24 @@ static json_t *describe_steps(const bounds *found)
                                          "steps", (json_int_t)found->steps);
 }
 
-bool report_bound_json(FILE *out, const bound_report *report)
+json_t *report_bound_json(const bound_report *report)
 {
     const bounds *const found = &report->found;
     json_t *const root = json_object();
-    bool complete = set(root, "heap_bytes",
-                        count_or_null(bound_heap_fits(found->heap_bytes), found->heap_bytes)) &&
-                    set(root, "heap_in_steps", describe_steps(found)) &&
-                    report_target_json(root, found->target) &&
-                    set(root, "limits", describe_heap_limits(found->totals)) &&
-                    set(root, "plan", describe_plan(bounds_plan(found))) &&
-                    set(root, "plan_from_totals", describe_plan(&found->by_totals)) &&
-                    set_count(root, "o1heap_bytes", bound_of_o1heap(found->totals)) &&
-                    set_count(root, "sqlite_bytes", bound_of_sqlite(found->totals)) &&
-                    set(root, "traces", json_array());
-    for (size_t i = 0; complete && i < report->traces.count; i++) {
+    set(root, "heap_bytes", count_or_null(bound_heap_fits(found->heap_bytes), found->heap_bytes));
+    set(root, "heap_in_steps", describe_steps(found));
+    report_target_json(root, found->target);
+    set(root, "limits", describe_heap_limits(found->totals));
+    set(root, "plan", describe_plan(bounds_plan(found)));
+    set(root, "plan_from_totals", describe_plan(&found->by_totals));
+    set_count(root, "o1heap_bytes", bound_of_o1heap(found->totals));
+    set_count(root, "sqlite_bytes", bound_of_sqlite(found->totals));
+    set(root, "traces", json_array());
+    for (size_t i = 0; i < report->traces.count; i++) {
         const trace_log *const trace = &report->traces.each[i];
-        complete = append(root, "traces",
-                          json_pack("{s:o?, s:o}", "trace", json_string(trace->name), "caveats",
-                                    report_caveats_json(trace)));
+        append(root, "traces",
+               json_pack("{s:o, s:o}", "trace", path_or_null(trace->name), "caveats",
+                         report_caveats_json(trace)));
     }
-    return write_json(out, if_complete(root, complete));
+    return root;
 }

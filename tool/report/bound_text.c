@@ -1,31 +1,28 @@
 #include "report/bound.h"
+#include "report/caveats.h"
 #include "report/flow.h"
 #include "report/number.h"
-#include "report/size.h"
 
 #include <inttypes.h>
 
-limits_text describe_limits(heap_limits limits)
+phrase describe_limits(heap_limits limits)
 {
-    char aligned[80] = "";
+    phrase words =
+        phrase_of("at most %s in %s, of %s to %s each", counted(limits.peak_bytes, "byte").text,
+                  counted(limits.blocks, "block").text, grouped(limits.smallest).text,
+                  counted(limits.largest, "byte").text);
     if (limits.alignment != 0) {
-        snprintf(aligned, sizeof aligned, ", aligned to at most %s",
-                 grouped(limits.alignment).text);
+        say(&words, ", aligned to at most %s", grouped(limits.alignment).text);
     }
-    limits_text words;
-    snprintf(words.text, sizeof words.text, "at most %.32s in %.32s, of %.32s to %.32s each%s",
-             counted(limits.peak_bytes, "byte").text, counted(limits.blocks, "block").text,
-             grouped(limits.smallest).text, counted(limits.largest, "byte").text, aligned);
     return words;
 }
 
 static void print_figure(FILE *out, const char *label, uint64_t bytes, heap_limits totals,
                          const char *remark)
 {
-    char note[128];
-    snprintf(note, sizeof note, "%6.2f times the peak%s",
-             (double)bytes / (double)greater_of(totals.peak_bytes, 1), remark);
-    print_bytes_row(out, label, bytes, note);
+    const phrase note = phrase_of("%6.2f times the peak%s",
+                                  (double)bytes / (double)greater_of(totals.peak_bytes, 1), remark);
+    print_bytes_row(out, label, bytes, note.text);
 }
 
 static void print_too_large(FILE *out, const char *label)
@@ -109,13 +106,13 @@ static void print_rows(FILE *out, const bound_plan *plan)
                 grouped(row.count).text);
         least = row.bytes + 1U;
     }
-    char words[512];
-    snprintf(words, sizeof words, "The pools take %s, and the heap beside them %s: %s.",
-             counted(plan->pool_bytes, "byte").text, grouped(plan->heap_bytes).text,
-             plan->heap.blocks == 0 ? "the least, since it gets no request"
-                                    : describe_limits(plan->heap).text);
+    const phrase words =
+        phrase_of("The pools take %s, and the heap beside them %s: %s.",
+                  counted(plan->pool_bytes, "byte").text, grouped(plan->heap_bytes).text,
+                  plan->heap.blocks == 0 ? "the least, since it gets no request"
+                                         : describe_limits(plan->heap).text);
     fputc('\n', out);
-    flow_paragraph(out, 0, words);
+    flow_paragraph(out, 0, words.text);
     if (plan->heap.blocks != 0) {
         fputs(BOUND_HEAP_KEEPS "\n", out);
     }
@@ -144,25 +141,22 @@ static void print_plan(FILE *out, const bound_report *report)
 
 static void print_scope(FILE *out, const bound_report *report)
 {
-    char words[256];
-    fputc('\n', out);
-    flow text = flow_begin(out, "", 0);
+    phrase words = {""};
     if (report->traces.count != 0) {
-        snprintf(words, sizeof words,
-                 "The limits are what was traced, with a --margin of %" PRIu32
-                 "%%. That the program always keeps to them is for you to show.",
-                 report->margin_percent);
-        flow_words(&text, words);
+        say(&words,
+            "The limits are what was traced, with a --margin of %" PRIu32
+            "%%. That the program always keeps to them is for you to show. ",
+            report->margin_percent);
     }
     const engine_target target = report->found.target;
-    snprintf(words, sizeof words,
-             "A realloc counts as its old and its new block together. This is for "
-             "ALLOT_ALIGNMENT=%" PRIu32 " and ALLOT_CHECKS=%" PRIu32 "%s, in one piece of memory.",
-             target.alignment, target.checks,
-             target.checks == 2 ? " (with the default quarantine and owners), one caller at a time"
-                                : "");
-    flow_words(&text, words);
-    flow_end(&text);
+    say(&words,
+        "A realloc counts as its old and its new block together. This is for "
+        "ALLOT_ALIGNMENT=%" PRIu32 " and ALLOT_CHECKS=%" PRIu32 "%s, in one piece of memory.",
+        target.alignment, target.checks,
+        target.checks == 2 ? " (with the default quarantine and owners), one caller at a time"
+                           : "");
+    fputc('\n', out);
+    flow_paragraph(out, 0, words.text);
     report_all_caveats(out, report->traces);
 }
 

@@ -3,6 +3,7 @@
 #include "report/flow.h"
 #include "report/json.h"
 #include "report/number.h"
+#include "report/phrase.h"
 
 #include <inttypes.h>
 
@@ -38,21 +39,16 @@ static const struct {
     [TRACE_CHATTER_LINES] = {"chatter_lines", "Ignored", "line", " without an event", ""},
 };
 
-typedef struct sentence {
-    char text[320];
-} sentence;
-
-static sentence describe(const trace_log *trace, size_t kind)
+static phrase describe(const trace_log *trace, size_t kind)
 {
     const trace_caveat *caveat = &trace->caveats[kind];
     const char *noun = wordings[kind].noun;
     const char *effect = wordings[kind].effect;
-    sentence said;
-    snprintf(said.text, sizeof said.text, "%s%s%s%s,%s at %s %" PRIu32 ".%s%s", wordings[kind].lead,
-             noun == NULL ? "" : ": ", noun == NULL ? "" : counted(caveat->count, noun).text,
-             wordings[kind].rest, caveat->count > 1 ? " the first" : "", trace_line_noun(trace),
-             caveat->first_line, effect[0] == '\0' ? "" : " ", effect);
-    return said;
+    return phrase_of("%s%s%s%s,%s at %s %" PRIu32 ".%s%s", wordings[kind].lead,
+                     noun == NULL ? "" : ": ",
+                     noun == NULL ? "" : counted(caveat->count, noun).text, wordings[kind].rest,
+                     caveat->count > 1 ? " the first" : "", trace_line_noun(trace),
+                     caveat->first_line, effect[0] == '\0' ? "" : " ", effect);
 }
 
 void report_caveats_text(FILE *out, const trace_log *trace)
@@ -72,19 +68,24 @@ void report_caveats_text(FILE *out, const trace_log *trace)
     }
 }
 
+void report_all_caveats(FILE *out, trace_group traces)
+{
+    for (size_t i = 0; i < traces.count; i++) {
+        report_caveats_text(out, &traces.each[i]);
+    }
+}
+
 json_t *report_caveats_json(const trace_log *trace)
 {
-    json_t *list = json_array();
-    bool complete = true;
-    for (size_t kind = 0; kind < TRACE_CAVEAT_KINDS && complete; kind++) {
+    json_t *const list = json_array();
+    for (size_t kind = 0; kind < TRACE_CAVEAT_KINDS; kind++) {
         const trace_caveat *caveat = &trace->caveats[kind];
         if (caveat->count != 0) {
-            json_t *item =
-                json_pack("{s:s, s:I, s:I, s:s}", "kind", wordings[kind].key, "count",
-                          (json_int_t)caveat->count, "first_line", (json_int_t)caveat->first_line,
-                          "message", describe(trace, kind).text);
-            complete = json_array_append_new(list, item) == 0;
+            push(list,
+                 json_pack("{s:s, s:I, s:I, s:s}", "kind", wordings[kind].key, "count",
+                           (json_int_t)caveat->count, "first_line", (json_int_t)caveat->first_line,
+                           "message", describe(trace, kind).text));
         }
     }
-    return if_complete(list, complete);
+    return list;
 }

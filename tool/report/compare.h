@@ -5,12 +5,12 @@
 #include "compare/comparison.h"
 #include "report/phrase.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 void report_compare_text(FILE *out, const comparison *result);
 
-/// Returns false if memory runs out. A write error is left in `out`, for ferror.
-bool report_compare_json(FILE *out, const comparison *result);
+json_t *report_compare_json(const comparison *result);
 
 /// What a row's figures rest on, or why it has none. May be empty.
 phrase compare_note(const comparison *result, const comparison_row *row);

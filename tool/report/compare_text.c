@@ -1,7 +1,7 @@
 #include "report/compare.h"
 #include "report/flow.h"
 #include "report/number.h"
-#include "report/size.h"
+#include "report/scope.h"
 
 static number_text search_of(const comparison_row *row)
 {

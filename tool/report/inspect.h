@@ -11,7 +11,7 @@
 /// `lists_blocks` adds a line for every block.
 void report_inspect_text(FILE *out, const dump_findings *findings, bool lists_blocks);
 
-/// False if this computer runs out of memory.
+/// False on a write error.
 bool report_inspect_json(FILE *out, const dump_findings *findings);
 
 const char *verdict_name(dump_verdict verdict);

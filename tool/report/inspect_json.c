@@ -20,11 +20,6 @@ static json_t *handle_of(const found_allocator *allocator)
     return allocator == NULL ? json_null() : address_of(allocator->handle);
 }
 
-static json_t *text_or_null(const char *text)
-{
-    return text[0] == '\0' ? json_null() : json_string(text);
-}
-
 /// A size that overflowed is given as the largest integer that JSON has here.
 static json_int_t size_of(uint64_t bytes)
 {
@@ -34,13 +29,11 @@ static json_int_t size_of(uint64_t bytes)
 static json_t *ranges_of(const address_range *ranges, size_t count)
 {
     json_t *list = json_array();
-    bool is_complete = true;
-    for (size_t i = 0; is_complete && i < count; i++) {
-        is_complete = json_array_append_new(list, json_pack("{s:o, s:I}", "address",
-                                                            address_of(ranges[i].start), "bytes",
-                                                            size_of(ranges[i].bytes))) == 0;
+    for (size_t i = 0; i < count; i++) {
+        push(list, json_pack("{s:o, s:I}", "address", address_of(ranges[i].start), "bytes",
+                             size_of(ranges[i].bytes)));
     }
-    return if_complete(list, is_complete);
+    return list;
 }
 
 static json_t *site_of(const dump_findings *findings, target_address site)
@@ -52,8 +45,8 @@ static json_t *site_of(const dump_findings *findings, target_address site)
         findings->program == NULL ? (source_place){0} : elf_place_of_call(findings->program, site);
     return json_pack("{s:o, s:o, s:o, s:o, s:o}", "address", address_of(site), "function",
                      text_or_null(place.function.text), "file", text_or_null(place.file.text),
-                     "line", place.line == 0 ? json_null() : json_integer(place.line),
-                     "inlined_into", text_or_null(place.inlined_into.text));
+                     "line", count_or_null(place.line != 0, place.line), "inlined_into",
+                     text_or_null(place.inlined_into.text));
 }
 
 /// In the long lists a site is only its address, which `sites` has the name of.
@@ -61,16 +54,19 @@ static json_t *brief_block_of(const named_block *block)
 {
     json_t *object = json_pack("{s:o, s:I}", "address", address_of(block->address), "bytes",
                                size_of(block->bytes));
-    return if_complete(object, !block->origin.is_known ||
-                                   (set_count(object, "owner", block->origin.owner) &&
-                                    set(object, "site_address", address_of(block->origin.site))));
+    if (block->origin.is_known) {
+        set_count(object, "owner", block->origin.owner);
+        set(object, "site_address", address_of(block->origin.site));
+    }
+    return object;
 }
 
 static json_t *block_of(const dump_findings *findings, const named_block *block)
 {
     json_t *object = brief_block_of(block);
-    return if_complete(object, set(object, "site", site_of(findings, block->origin.site)) &&
-                                   set(object, "symbol", text_or_null(block->symbol.text)));
+    set(object, "site", site_of(findings, block->origin.site));
+    set(object, "symbol", text_or_null(block->symbol.text));
+    return object;
 }
 
 static json_t *damage_of(const dump_findings *findings, const found_allocator *allocator)
@@ -116,16 +112,15 @@ static json_t *shortage_of(const dump_findings *findings, const found_allocator 
         size_of(shortage->request.alignment), "free_bytes", size_of(shortage->request.free_bytes),
         "fits_now", shortage->fits_now, "blocker_count", size_of(shortage->blocker_count),
         "merged_hole_bytes", size_of(shortage->merged_bytes), "blockers");
-    bool is_complete = object != NULL;
     for (size_t i = shortage->first_blocker, listed = 0;
-         is_complete && i < shortage->end_blocker && listed < MOST_BLOCKERS; i++) {
+         i < shortage->end_blocker && listed < MOST_BLOCKERS; i++) {
         if (allocator->blocks[i].state == BLOCK_USED) {
             const named_block named = name_block(allocator, &allocator->blocks[i]);
-            is_complete = append(object, "blockers", block_of(findings, &named));
+            append(object, "blockers", block_of(findings, &named));
             listed++;
         }
     }
-    return if_complete(object, is_complete);
+    return object;
 }
 
 static json_t *last_fault_of(const dump_findings *findings, const reported_fault *last)
@@ -138,51 +133,46 @@ static json_t *last_fault_of(const dump_findings *findings, const reported_fault
                            site_of(findings, last->found_at));
 }
 
-static bool add_statistics(json_t *object, const found_allocator *allocator)
+static void add_statistics(json_t *object, const found_allocator *allocator)
 {
     const allot_stats *stats = &allocator->stats;
     const block_census *census = &allocator->census;
-    return set_count(object, "total_bytes", stats->total_bytes) &&
-           set_count(object, "used_bytes", stats->used_bytes) &&
-           set(object, "free_bytes", json_integer(size_of(stats->free_bytes))) &&
-           set_count(object, "overhead_bytes", stats->overhead_bytes) &&
-           set(object, "lowest_free_bytes",
-               allocator->has_low_water ? json_integer(size_of(stats->lowest_free_bytes))
-                                        : json_null()) &&
-           set_count(object, "failures", stats->failures) &&
-           set_count(object, "used_blocks", census->used_blocks) &&
-           set_count(object, "holes", census->holes) &&
-           set_count(object, "largest_hole_bytes", census->largest_hole_bytes) &&
-           set_count(object, "quarantined_blocks", census->held_blocks);
+    set_count(object, "total_bytes", stats->total_bytes);
+    set_count(object, "used_bytes", stats->used_bytes);
+    set(object, "free_bytes", json_integer(size_of(stats->free_bytes)));
+    set_count(object, "overhead_bytes", stats->overhead_bytes);
+    set(object, "lowest_free_bytes",
+        allocator->has_low_water ? json_integer(size_of(stats->lowest_free_bytes)) : json_null());
+    set_count(object, "failures", stats->failures);
+    set_count(object, "used_blocks", census->used_blocks);
+    set_count(object, "holes", census->holes);
+    set_count(object, "largest_hole_bytes", census->largest_hole_bytes);
+    set_count(object, "quarantined_blocks", census->held_blocks);
 }
 
-static bool add_origins(json_t *object, const dump_findings *findings,
+static void add_origins(json_t *object, const dump_findings *findings,
                         const found_allocator *allocator)
 {
-    bool is_complete = set(object, "owners", json_array()) && set(object, "sites", json_array());
-    for (size_t i = 0; is_complete && i < allocator->account_count; i++) {
+    set(object, "owners", json_array());
+    set(object, "sites", json_array());
+    for (size_t i = 0; i < allocator->account_count; i++) {
         const owner_account *account = &allocator->accounts[i];
-        is_complete = append(
-            object, "owners",
-            json_pack("{s:i, s:I, s:I, s:I, s:o}", "owner", account->owner, "live_blocks",
-                      size_of(account->live_blocks), "live_bytes", size_of(account->live_bytes),
-                      "peak_bytes", size_of(account->peak_bytes), "quota_bytes",
-                      account->quota_bytes == UINT32_MAX ? json_null()
-                                                         : json_integer(account->quota_bytes)));
+        append(object, "owners",
+               json_pack("{s:i, s:I, s:I, s:I, s:o}", "owner", account->owner, "live_blocks",
+                         size_of(account->live_blocks), "live_bytes", size_of(account->live_bytes),
+                         "peak_bytes", size_of(account->peak_bytes), "quota_bytes",
+                         count_or_null(account->quota_bytes != UINT32_MAX, account->quota_bytes)));
     }
-    for (size_t i = 0; is_complete && i < allocator->site_count && i < INSPECT_JSON_MAX_BLOCKS;
-         i++) {
+    for (size_t i = 0; i < allocator->site_count && i < INSPECT_JSON_MAX_BLOCKS; i++) {
         const site_tally *site = &allocator->sites[i];
-        is_complete =
-            append(object, "sites",
-                   json_pack("{s:o, s:I, s:I, s:I}", "site", site_of(findings, site->site),
-                             "blocks", size_of(site->blocks), "bytes", size_of(site->bytes),
-                             "unreachable_blocks", size_of(site->unreachable_blocks)));
+        append(object, "sites",
+               json_pack("{s:o, s:I, s:I, s:I}", "site", site_of(findings, site->site), "blocks",
+                         size_of(site->blocks), "bytes", size_of(site->bytes), "unreachable_blocks",
+                         size_of(site->unreachable_blocks)));
     }
-    return is_complete;
 }
 
-static bool add_blocks(json_t *object, json_report *report, const found_allocator *allocator)
+static void add_blocks(json_t *object, json_report *report, const found_allocator *allocator)
 {
     const bool was_searched = report->findings->roots >= ROOTS_WITHOUT_REGISTERS;
     json_t *unreachable =
@@ -193,25 +183,23 @@ static bool add_blocks(json_t *object, json_report *report, const found_allocato
     const size_t listed =
         allocator->block_count < report->blocks_left ? allocator->block_count : report->blocks_left;
     report->blocks_left -= listed;
-    bool is_complete = set(object, "unreachable", unreachable) &&
-                       set_count(object, "blocks_omitted", allocator->block_count - listed) &&
-                       set(object, "blocks", json_array());
-    for (size_t i = 0; is_complete && i < listed; i++) {
+    set(object, "unreachable", unreachable);
+    set_count(object, "blocks_omitted", allocator->block_count - listed);
+    set(object, "blocks", json_array());
+    for (size_t i = 0; i < listed; i++) {
         const named_block named = name_block(allocator, &allocator->blocks[i]);
         json_t *block = brief_block_of(&named);
         const char *state = block_state_name((block_state)allocator->blocks[i].state);
-        is_complete =
-            append(object, "blocks", if_complete(block, set(block, "state", json_string(state))));
+        set(block, "state", json_string(state));
+        append(object, "blocks", block);
     }
-    for (size_t i = 0; is_complete && i < allocator->block_count && report->unreachable_left != 0;
-         i++) {
+    for (size_t i = 0; i < allocator->block_count && report->unreachable_left != 0; i++) {
         if (allocator->blocks[i].is_unreachable) {
             const named_block named = name_block(allocator, &allocator->blocks[i]);
-            is_complete = append(unreachable, "blocks", brief_block_of(&named));
+            append(unreachable, "blocks", brief_block_of(&named));
             report->unreachable_left--;
         }
     }
-    return is_complete;
 }
 
 static json_t *allocator_of(json_report *report, const found_allocator *allocator)
@@ -228,25 +216,24 @@ static json_t *allocator_of(json_report *report, const found_allocator *allocato
     if (allocator->is_stale) {
         return object;
     }
-    return if_complete(
-        object,
-        set(object, "verdict", json_string(verdict_name(allocator->verdict))) &&
-            set(object, "explanation", text_or_null(explain_verdict(findings, allocator).text)) &&
-            set(object, "symbol", text_or_null(allocator->symbol.text)) &&
-            set(object, "inside", handle_of(allocator->parent)) &&
-            set(object, "banks", handle_of(allocator->banks)) &&
-            set_count(object, "pointer_bytes", allocator->pointer_bytes) &&
-            set_count(object, "alignment", allocator->alignment) &&
-            set(object, "checks",
-                allocator->kind < FOUND_HEAP_4 ? json_integer(allocator->checks) : json_null()) &&
-            add_statistics(object, allocator) &&
-            set(object, "failure", shortage_of(findings, allocator)) &&
-            set(object, "damage", damage_of(findings, allocator)) &&
-            set(object, "mid_call", text_or_null(signs[allocator->mid_call])) &&
-            set(object, "last_fault", last_fault_of(findings, &allocator->last_fault)) &&
-            set(object, "regions", ranges_of(allocator->regions, allocator->region_count)) &&
-            set(object, "missing", ranges_of(allocator->missing, allocator->missing_count)) &&
-            add_origins(object, findings, allocator) && add_blocks(object, report, allocator));
+    set(object, "verdict", json_string(verdict_name(allocator->verdict)));
+    set(object, "explanation", text_or_null(explain_verdict(findings, allocator).text));
+    set(object, "symbol", text_or_null(allocator->symbol.text));
+    set(object, "inside", handle_of(allocator->parent));
+    set(object, "banks", handle_of(allocator->banks));
+    set_count(object, "pointer_bytes", allocator->pointer_bytes);
+    set_count(object, "alignment", allocator->alignment);
+    set(object, "checks", count_or_null(allocator->kind < FOUND_HEAP_4, allocator->checks));
+    add_statistics(object, allocator);
+    set(object, "failure", shortage_of(findings, allocator));
+    set(object, "damage", damage_of(findings, allocator));
+    set(object, "mid_call", text_or_null(signs[allocator->mid_call]));
+    set(object, "last_fault", last_fault_of(findings, &allocator->last_fault));
+    set(object, "regions", ranges_of(allocator->regions, allocator->region_count));
+    set(object, "missing", ranges_of(allocator->missing, allocator->missing_count));
+    add_origins(object, findings, allocator);
+    add_blocks(object, report, allocator);
+    return object;
 }
 
 bool report_inspect_json(FILE *out, const dump_findings *findings)
@@ -270,11 +257,11 @@ bool report_inspect_json(FILE *out, const dump_findings *findings)
         handle_of(findings->subject), "dump_bytes", size_of(findings->dump_bytes), "elf",
         text_or_null(matches[findings->match]), "roots", roots[findings->roots], "missing_roots",
         ranges_of(findings->missing_roots, findings->missing_root_count), "allocators", "stale");
-    bool is_complete = root != NULL;
-    for (size_t i = 0; is_complete && i < findings->allocator_count; i++) {
+    for (size_t i = 0; i < findings->allocator_count; i++) {
         const found_allocator *allocator = &findings->allocators[i];
-        is_complete = append(root, allocator->is_stale ? "stale" : "allocators",
-                             allocator_of(&report, allocator));
+        append(root, allocator->is_stale ? "stale" : "allocators",
+               allocator_of(&report, allocator));
     }
-    return write_json(out, if_complete(root, is_complete));
+    write_json(out, root);
+    return !ferror(out);
 }

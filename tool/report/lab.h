@@ -4,13 +4,13 @@
 
 #include "lab/run.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 void report_experiments_text(FILE *out);
 void report_lab_text(FILE *out, const lab_result *result);
 
-/// Both return false if memory runs out. A write error is left in `out`, for ferror.
-bool report_experiments_json(FILE *out);
-bool report_lab_json(FILE *out, const lab_result *result);
+json_t *report_experiments_json(void);
+json_t *report_lab_json(const lab_result *result);
 
 #endif

@@ -2,55 +2,63 @@
 #include "report/json.h"
 #include "report/lab.h"
 
-bool report_experiments_json(FILE *out)
+json_t *report_experiments_json(void)
 {
-    json_t *root = json_pack("{s:[]}", "experiments");
-    bool complete = true;
-    for (const lab_script *script = lab_experiments; complete && script->name != NULL; script++) {
-        complete =
-            append(root, "experiments",
-                   json_pack("{s:s, s:s}", "name", script->name, "summary", script->summary));
+    json_t *const root = json_pack("{s:[]}", "experiments");
+    for (const lab_script *script = lab_experiments; script->name != NULL; script++) {
+        append(root, "experiments",
+               json_pack("{s:s, s:s}", "name", script->name, "summary", script->summary));
     }
-    return write_json(out, if_complete(root, complete));
+    return root;
 }
 
 static json_t *describe_header(const lab_header *header)
 {
     static const char *const states[] = {
         [LAB_HEADER_USED] = "used", [LAB_HEADER_FREE] = "free", [LAB_HEADER_DAMAGED] = "damaged"};
-    json_t *object = json_pack("{s:I, s:s}", "offset", (json_int_t)header->offset, "state",
-                               states[header->state]);
+    json_t *const object = json_pack("{s:I, s:s}", "offset", (json_int_t)header->offset, "state",
+                                     states[header->state]);
+    if (header->state != LAB_HEADER_DAMAGED) {
+        set_count(object, "bytes", header->bytes);
+    }
+    if (header->has_word) {
+        set_count(object, "size_word", header->word);
+    }
     const lab_link_state link = header->link_state;
-    return if_complete(
-        object,
-        (header->state == LAB_HEADER_DAMAGED || set_count(object, "bytes", header->bytes)) &&
-            (!header->has_word || set_count(object, "size_word", header->word)) &&
-            (link != LAB_LINK_NULL || set(object, "link", json_null())) &&
-            (link != LAB_LINK_OFFSET || set_count(object, "link", header->link)) &&
-            (link != LAB_LINK_WILD || set_count(object, "wild_link", header->link)));
+    if (link != LAB_NO_LINK) {
+        set(object, link == LAB_LINK_WILD ? "wild_link" : "link",
+            count_or_null(link != LAB_LINK_NULL, header->link));
+    }
+    return object;
 }
 
-static bool describe_state(json_t *object, const lab_lane *lane, const lab_step *step,
-                           uint32_t scale)
+static void add_state(json_t *object, const lab_lane *lane, const lab_step *step, uint32_t scale)
 {
-    bool complete =
-        set(object, "offset", step->has_address ? json_integer(step->address) : json_null()) &&
-        (step->outcome != LAB_REFUSED ||
-         set(object, "fault", json_string(lab_fault_name(step->fault)))) &&
-        (!step->has_header || set(object, "header", describe_header(&step->header))) &&
-        (!step->has_search || set_count(object, "searched", step->searched)) &&
-        (!step->fails_check || set(object, "fails_check", json_true())) &&
-        (!step->holes.is_broken || set(object, "list_is_broken", json_true())) &&
-        set_count(object, "free_bytes", step->free_bytes) &&
-        set(object, "map", json_string(lab_draw_map(lane, step, scale).text)) &&
-        set(object, "holes", json_array());
-    for (size_t i = 0; complete && i < step->holes.count; i++) {
-        const lab_extent hole = step->holes.extents[i];
-        complete = append(object, "holes",
-                          json_pack("{s:I, s:I}", "offset", (json_int_t)hole.offset, "bytes",
-                                    (json_int_t)hole.bytes));
+    set(object, "offset", step->has_address ? json_integer(step->address) : json_null());
+    if (step->outcome == LAB_REFUSED) {
+        set(object, "fault", json_string(lab_fault_name(step->fault)));
     }
-    return complete;
+    if (step->has_header) {
+        set(object, "header", describe_header(&step->header));
+    }
+    if (step->has_search) {
+        set_count(object, "searched", step->searched);
+    }
+    if (step->fails_check) {
+        set(object, "fails_check", json_true());
+    }
+    if (step->holes.is_broken) {
+        set(object, "list_is_broken", json_true());
+    }
+    set_count(object, "free_bytes", step->free_bytes);
+    set(object, "map", json_string(lab_draw_map(lane, step, scale).text));
+    set(object, "holes", json_array());
+    for (size_t i = 0; i < step->holes.count; i++) {
+        const lab_extent hole = step->holes.extents[i];
+        append(object, "holes",
+               json_pack("{s:I, s:I}", "offset", (json_int_t)hole.offset, "bytes",
+                         (json_int_t)hole.bytes));
+    }
 }
 
 static json_t *describe_lane_step(const lab_lane *lane, const lab_step *step, uint32_t scale)
@@ -60,50 +68,51 @@ static json_t *describe_lane_step(const lab_lane *lane, const lab_step *step, ui
         [LAB_REFUSED] = "refused", [LAB_CRASHED] = "crashed", [LAB_HUNG] = "hung",
         [LAB_SKIPPED] = "skipped",
     };
-    json_t *object = json_pack("{s:s}", "outcome", outcomes[step->outcome]);
-    return if_complete(object,
-                       lab_step_is_fatal(step) || describe_state(object, lane, step, scale));
+    json_t *const object = json_pack("{s:s}", "outcome", outcomes[step->outcome]);
+    if (!lab_step_is_fatal(step)) {
+        add_state(object, lane, step, scale);
+    }
+    return object;
 }
 
 static json_t *describe_step(const lab_result *result, size_t index, uint32_t scale)
 {
     const lab_call *const call = &result->script->calls[index];
-    json_t *object = json_pack("{s:s, s:s*}", "call", lab_call_text(call).text, "note", call->note);
-    bool complete = call->origin == NULL ||
-                    (set_count(object, "line", call->origin->line) &&
-                     set(object, "id", json_string(trace_format_id(call->origin).text)));
-    for (size_t i = 0; complete && i < result->lane_count; i++) {
-        const lab_lane *const lane = &result->lanes[i];
-        complete =
-            set(object, lane->kind->name, describe_lane_step(lane, &lane->steps[index], scale));
+    json_t *const object =
+        json_pack("{s:s, s:s*}", "call", lab_call_text(call).text, "note", call->note);
+    if (call->origin != NULL) {
+        set_count(object, "line", call->origin->line);
+        set(object, "id", json_string(trace_format_id(call->origin).text));
     }
-    return if_complete(object, complete);
+    for (size_t i = 0; i < result->lane_count; i++) {
+        const lab_lane *const lane = &result->lanes[i];
+        set(object, lane->kind->name, describe_lane_step(lane, &lane->steps[index], scale));
+    }
+    return object;
 }
 
-bool report_lab_json(FILE *out, const lab_result *result)
+json_t *report_lab_json(const lab_result *result)
 {
     const uint32_t scale = lab_map_scale(result);
-    // A path that is not UTF-8 has no form in JSON, and becomes null.
-    json_t *root =
-        json_pack("{s:o?, s:I, s:[], s:[], s:[]}", "name", json_string(result->script->name),
+    json_t *const root =
+        json_pack("{s:o, s:I, s:[], s:[], s:[]}", "name", path_or_null(result->script->name),
                   "map_scale_bytes", (json_int_t)scale, "allocators", "table", "steps");
-    bool complete = true;
-    for (size_t i = 0; complete && i < result->lane_count; i++) {
+    for (size_t i = 0; i < result->lane_count; i++) {
         const lab_lane *const lane = &result->lanes[i];
-        complete = append(root, "allocators",
-                          json_pack("{s:s, s:I, s:I}", "name", lane->kind->name, "heap_bytes",
-                                    (json_int_t)lane->memory_bytes, "room_bytes",
-                                    (json_int_t)lane->room_bytes));
+        append(root, "allocators",
+               json_pack("{s:s, s:I, s:I}", "name", lane->kind->name, "heap_bytes",
+                         (json_int_t)lane->memory_bytes, "room_bytes",
+                         (json_int_t)lane->room_bytes));
     }
-    for (size_t i = 0; complete && i < result->table.row_count; i++) {
+    for (size_t i = 0; i < result->table.row_count; i++) {
         const lab_row *const row = &result->table.rows[i];
-        complete = append(root, "table",
-                          json_pack("{s:s, s:I, s:I, s:s}", "label", row->label, "bytes",
-                                    (json_int_t)row->bytes, "lost_bytes",
-                                    (json_int_t)row->lost_bytes, "map", row->map));
+        append(root, "table",
+               json_pack("{s:s, s:I, s:I, s:s}", "label", row->label, "bytes",
+                         (json_int_t)row->bytes, "lost_bytes", (json_int_t)row->lost_bytes, "map",
+                         row->map));
     }
-    for (size_t i = 0; complete && i < result->script->call_count; i++) {
-        complete = append(root, "steps", describe_step(result, i, scale));
+    for (size_t i = 0; i < result->script->call_count; i++) {
+        append(root, "steps", describe_step(result, i, scale));
     }
-    return write_json(out, if_complete(root, complete));
+    return root;
 }

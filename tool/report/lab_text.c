@@ -2,6 +2,7 @@
 #include "report/flow.h"
 #include "report/lab.h"
 #include "report/number.h"
+#include "report/phrase.h"
 
 #include <inttypes.h>
 
@@ -11,12 +12,6 @@ enum {
     LANE_COLUMN = 14,
     DETAIL_COLUMN = 30,
 };
-
-typedef struct phrase {
-    char text[256];
-} phrase;
-
-#define SAY(into, ...) snprintf((into).text, sizeof(into).text, __VA_ARGS__)
 
 void report_experiments_text(FILE *out)
 {
@@ -46,13 +41,8 @@ static phrase describe_outcome(const lab_call *call, const lab_step *step)
                                         [LAB_WRITE] = "writes"};
     const char *verb = step->outcome == LAB_IGNORED ? "ignores" : verbs[call->action];
     verb = step->outcome == LAB_REFUSED && call->action == LAB_FREE ? "refuses" : verb;
-    phrase outcome;
-    if (step->has_address) {
-        SAY(outcome, "%s %+" PRId64, verb, step->address);
-    } else {
-        SAY(outcome, "%s NULL", verb);
-    }
-    return outcome;
+    return step->has_address ? phrase_of("%s %+" PRId64, verb, step->address)
+                             : phrase_of("%s NULL", verb);
 }
 
 static void print_header(FILE *out, const lab_header *header)
@@ -87,18 +77,17 @@ static phrase describe_target(const lab_lane *lane, const lab_step *step)
             owner = lab_block_name(block);
         }
     }
-    phrase target;
-    SAY(target, "the word lands in the %s of %s",
-        step->address - step->header.offset < lane->header_bytes ? "header" : "padding",
-        owner.text);
-    return target;
+    return phrase_of("the word lands in the %s of %s",
+                     step->address - step->header.offset < lane->header_bytes ? "header"
+                                                                              : "padding",
+                     owner.text);
 }
 
 static void print_holes(FILE *out, const lab_lane *lane, const lab_step *step)
 {
     phrase item = {{0}};
     if (step->has_search) {
-        SAY(item, "%*ssearched %" PRIu32, LANE_COLUMN, "", step->searched);
+        item = phrase_of("%*ssearched %" PRIu32, LANE_COLUMN, "", step->searched);
     }
     const bool is_list = lane->kind->searches;
     flow text = flow_begin(out, item.text, DETAIL_COLUMN);
@@ -106,8 +95,8 @@ static void print_holes(FILE *out, const lab_lane *lane, const lab_step *step)
     for (size_t i = 0; i < step->holes.count; i++) {
         const lab_extent hole = step->holes.extents[i];
         const char *const comma = i + 1 < step->holes.count ? "," : "";
-        SAY(item, "%" PRIu32 " at +%" PRIu32 "%s", hole.bytes, hole.offset,
-            is_list ? " ->" : comma);
+        item = phrase_of("%" PRIu32 " at +%" PRIu32 "%s", hole.bytes, hole.offset,
+                         is_list ? " ->" : comma);
         flow_item(&text, item.text);
     }
     if (step->holes.is_broken) {
@@ -116,7 +105,7 @@ static void print_holes(FILE *out, const lab_lane *lane, const lab_step *step)
         flow_item(&text, is_list ? "end" : "nothing");
     }
     if (step->holes.count > 1) {
-        SAY(item, "(%zu in all)", step->free_bytes);
+        item = phrase_of("(%zu in all)", step->free_bytes);
         flow_item(&text, item.text);
     }
     flow_end(&text);
@@ -182,13 +171,10 @@ static void print_step(FILE *out, const lab_result *result, size_t index, uint32
 /// Lists the calls from `index` on that set the scene. Returns the index after them.
 static size_t print_setup(FILE *out, const lab_script *script, size_t index)
 {
-    phrase item;
-    SAY(item, "%2zu.", index + 1);
     fputc('\n', out);
-    flow text = flow_begin(out, item.text, NOTE_COLUMN);
+    flow text = flow_begin(out, phrase_of("%2zu.", index + 1).text, NOTE_COLUMN);
     for (; index < script->call_count && script->calls[index].is_setup; index++) {
-        SAY(item, "%s;", lab_call_text(&script->calls[index]).text);
-        flow_item(&text, item.text);
+        flow_item(&text, phrase_of("%s;", lab_call_text(&script->calls[index]).text).text);
     }
     flow_end(&text);
     return index;

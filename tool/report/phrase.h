@@ -21,4 +21,15 @@ __attribute__((format(printf, 2, 3))) static inline void say(phrase *words, cons
     va_end(values);
 }
 
+/// A new phrase, likewise.
+__attribute__((format(printf, 1, 2))) static inline phrase phrase_of(const char *format, ...)
+{
+    phrase words;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(words.text, sizeof words.text, format, values);
+    va_end(values);
+    return words;
+}
+
 #endif

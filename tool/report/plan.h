@@ -16,8 +16,7 @@ typedef struct plan_report {
 
 void report_plan_text(FILE *out, const plan_report *report);
 
-/// Returns false if memory runs out. A write error is left in `out`, for ferror.
-bool report_plan_json(FILE *out, const plan_report *report);
+json_t *report_plan_json(const plan_report *report);
 
 /// An output_writer, for a plan_report.
 bool report_plan_header(FILE *out, const void *content);

@@ -1,6 +1,8 @@
 #include "report/flow.h"
 #include "report/number.h"
+#include "report/phrase.h"
 #include "report/plan.h"
+#include "report/scope.h"
 
 #include <inttypes.h>
 
@@ -64,9 +66,7 @@ static void print_phases(FILE *out, const trace_log *trace, const phase_summary 
     const arena_phase *const largest = &phases->largest;
     fprintf(out, "\nAn arena would suit %s of %s:\n", counted(phases->count, "phase").text,
             trace->name);
-    char words[512];
-    snprintf(
-        words, sizeof words,
+    const phrase words = phrase_of(
         "%s of the requests are for blocks that are made in a row and freed together. The "
         "largest phase, from %s %" PRIu32 " to %" PRIu32 ", has %s in %s. Meanwhile %s made that "
         "must outlive it.",
@@ -74,7 +74,7 @@ static void print_phases(FILE *out, const trace_log *trace, const phase_summary 
         trace->origins[largest->first_event].line, trace->origins[largest->last_event].line,
         counted(largest->blocks, "block").text, counted(largest->bytes, "byte").text,
         largest->other_blocks == 0 ? "none is" : "others are");
-    flow_paragraph(out, 2, words);
+    flow_paragraph(out, 2, words.text);
 }
 
 void report_plan_text(FILE *out, const plan_report *report)

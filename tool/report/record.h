@@ -4,9 +4,10 @@
 
 #include "record/process.h"
 
+#include <jansson.h>
+
 void report_record_text(FILE *out, const record_spool *spool, const record_outcome *outcome);
 
-/// False if memory runs out.
-bool report_record_json(FILE *out, const record_spool *spool, const record_outcome *outcome);
+json_t *report_record_json(const record_spool *spool, const record_outcome *outcome);
 
 #endif

@@ -8,23 +8,20 @@
 
 static json_t *file_json(const record_file *file)
 {
-    // A path need not be UTF-8, which JSON must be.
-    json_t *path = json_string(file->path);
-    return json_pack("{s:o?, s:s, s:i, s:I, s:I, s:b}", "path", path, "program",
+    return json_pack("{s:o, s:s, s:i, s:I, s:I, s:b}", "path", path_or_null(file->path), "program",
                      trace_quote(file->name, strlen(file->name)).text, "pid", (int)file->process,
                      "programs", (json_int_t)file->programs, "events", (json_int_t)file->events,
                      "cut_short", file->is_cut_short);
 }
 
-bool report_record_json(FILE *out, const record_spool *spool, const record_outcome *outcome)
+json_t *report_record_json(const record_spool *spool, const record_outcome *outcome)
 {
     const int status = outcome->wait_status;
     json_t *root = json_pack("{s:i, s:b, s:[]}", WIFSIGNALED(status) ? "signal" : "exit_status",
                              WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status),
                              "unrecorded_children", outcome->unrecorded_processes != 0, "files");
-    bool is_complete = true;
-    for (size_t i = 0; i < spool->file_count && is_complete; i++) {
-        is_complete = append(root, "files", file_json(&spool->files[i]));
+    for (size_t i = 0; i < spool->file_count; i++) {
+        append(root, "files", file_json(&spool->files[i]));
     }
-    return write_json(out, if_complete(root, is_complete));
+    return root;
 }

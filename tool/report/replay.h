@@ -5,11 +5,11 @@
 #include "engine/replay.h"
 #include "trace/trace.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 void report_replay_text(FILE *out, const trace_log *trace, const replay_result *result);
 
-/// Returns false if memory runs out. A write error is left in `out`, for ferror.
-bool report_replay_json(FILE *out, const trace_log *trace, const replay_result *result);
+json_t *report_replay_json(const trace_log *trace, const replay_result *result);
 
 #endif

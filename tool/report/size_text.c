@@ -1,14 +1,9 @@
 #include "report/caveats.h"
-#include "report/flow.h"
 #include "report/number.h"
+#include "report/scope.h"
 #include "report/size.h"
 
 #include <inttypes.h>
-
-static const char *these_traces(trace_group traces)
-{
-    return traces.count == 1 ? "this trace" : "these traces";
-}
 
 void report_size_rows(FILE *out, const size_report *report)
 {
@@ -98,72 +93,6 @@ static void print_refused(FILE *out, const size_report *report)
     fprintf(out, " at %s %" PRIu32 " fails. The trace peaks at %s requested.\n",
             trace_line_noun(trace), trace->origins[event].line,
             counted(trace->peak_live_bytes, "byte").text);
-}
-
-static void describe_address(flow *text, trace_group traces, const allocator_setup *setup)
-{
-    uint32_t alignment = setup->target.alignment;
-    uint64_t address = 0;
-    for (const trace_log *trace = traces.each; trace != traces.each + traces.count; trace++) {
-        const uint32_t wanted = largest_alignment(trace);
-        alignment = wanted > alignment ? wanted : alignment;
-        address = address != 0 ? address : replay_address(trace, setup);
-    }
-    char words[96];
-    if (address == 0) {
-        snprintf(words, sizeof words, "at a multiple of %s.", grouped(alignment).text);
-    } else if (setup->address != 0 || traces.count == 1) {
-        snprintf(words, sizeof words, "at 0x%" PRIx64 ".", address);
-    } else {
-        snprintf(words, sizeof words, "where each recording says.");
-    }
-    flow_words(text, words);
-}
-
-static const char *guards_of(const allocator_setup *setup)
-{
-    if (setup->target.checks != 2) {
-        return "";
-    }
-    return setup->kind->has_guards ? " (with the default quarantine and owners)"
-                                   : " (but this allocator has no guards)";
-}
-
-/// Whether the trace stops within a hundredth of its length after its peak.
-static bool ends_at_its_peak(const trace_log *trace)
-{
-    return trace->event_count - trace->peak_event <= trace->event_count / 100;
-}
-
-void report_all_caveats(FILE *out, trace_group traces)
-{
-    for (size_t i = 0; i < traces.count; i++) {
-        report_caveats_text(out, &traces.each[i]);
-    }
-}
-
-void report_scope_text(FILE *out, trace_group traces, const allocator_setup *setup)
-{
-    char words[256];
-    snprintf(words, sizeof words,
-             "This holds for %s only: other requests, or the same in another order, may need more. "
-             "It is for ALLOT_ALIGNMENT=%" PRIu32 ", ALLOT_CHECKS=%" PRIu32
-             "%s and memory that starts",
-             these_traces(traces), setup->target.alignment, setup->target.checks, guards_of(setup));
-    fputc('\n', out);
-    flow text = flow_begin(out, "", 0);
-    flow_words(&text, words);
-    describe_address(&text, traces, setup);
-    flow_end(&text);
-
-    for (const trace_log *trace = traces.each; trace != traces.each + traces.count; trace++) {
-        if (ends_at_its_peak(trace)) {
-            fprintf(out,
-                    "\nUse is still rising when %s ends: record for longer, or look for a leak.\n",
-                    trace->name);
-        }
-    }
-    report_all_caveats(out, traces);
 }
 
 void report_size_text(FILE *out, const size_report *report)

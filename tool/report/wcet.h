@@ -5,6 +5,7 @@
 #include "elf/source.h"
 #include "wcet/bounds.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 typedef struct bounded_function {
@@ -42,6 +43,6 @@ remark_words words_for(remark_kind kind);
 extern const char cycle_model_words[];
 
 void report_wcet_text(FILE *out, const wcet_results *results);
-bool report_wcet_json(FILE *out, const wcet_results *results);
+json_t *report_wcet_json(const wcet_results *results);
 
 #endif

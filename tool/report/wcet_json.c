@@ -4,29 +4,29 @@
 
 static json_t *figure_json(const function_bounds *bounds, uint32_t figure, uint64_t count)
 {
-    return (bounds->unbounded & figure) != 0 ? json_null() : json_integer((json_int_t)count);
-}
-
-static const char *if_known(const elf_name *name)
-{
-    return name->text[0] == '\0' ? NULL : name->text;
+    return count_or_null((bounds->unbounded & figure) == 0, count);
 }
 
 static json_t *remark_json(const wcet_results *results, remark note)
 {
     const source_place *place = place_of_remark(results, note);
-    json_t *object = json_pack("{s:s, s:I, s:s?, s:s?, s:o}", "kind", words_for(note.kind).key,
-                               "address", (json_int_t)note.address, "function",
-                               if_known(&place->function), "file", if_known(&place->file), "line",
-                               place->line == 0 ? json_null() : json_integer(place->line));
-    bool is_complete = note.turns == 0 || set_count(object, "turns", note.turns);
-    static const char *const figures[] = {"time", "stack", "masked"};
-    is_complete = is_complete && (note.unbounded == 0 || set(object, "figures", json_array()));
-    for (uint32_t i = 0; i < 3 && is_complete; i++) {
-        is_complete =
-            (note.unbounded >> i & 1U) == 0 || append(object, "figures", json_string(figures[i]));
+    json_t *object = json_pack(
+        "{s:s, s:I, s:o, s:o, s:o}", "kind", words_for(note.kind).key, "address",
+        (json_int_t)note.address, "function", text_or_null(place->function.text), "file",
+        text_or_null(place->file.text), "line", count_or_null(place->line != 0, place->line));
+    if (note.turns != 0) {
+        set_count(object, "turns", note.turns);
     }
-    return if_complete(object, is_complete);
+    if (note.unbounded != 0) {
+        set(object, "figures", json_array());
+    }
+    static const char *const figures[] = {"time", "stack", "masked"};
+    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++) {
+        if ((note.unbounded >> i & 1U) != 0) {
+            append(object, "figures", json_string(figures[i]));
+        }
+    }
+    return object;
 }
 
 static const char *list_for(remark note)
@@ -50,21 +50,18 @@ static json_t *function_json(const wcet_results *results, const bounded_function
                   figure_json(bounds, FIGURE_MASKED, bounds->masked.instructions), "masked_cycles",
                   figure_json(bounds, FIGURE_MASKED, bounds->masked.cycles), "unbounded",
                   "excluded", "bounded_loops", "model", "Cortex-M4, without wait states or caches");
-    bool is_complete = true;
-    for (size_t i = 0; i < bounds->remark_count && is_complete; i++) {
+    for (size_t i = 0; i < bounds->remark_count; i++) {
         const remark note = bounds->remarks[i];
-        is_complete = append(object, list_for(note), remark_json(results, note));
+        append(object, list_for(note), remark_json(results, note));
     }
-    return if_complete(object, is_complete);
+    return object;
 }
 
-bool report_wcet_json(FILE *out, const wcet_results *results)
+json_t *report_wcet_json(const wcet_results *results)
 {
     json_t *root = json_array();
-    bool is_complete = true;
-    for (size_t i = 0; i < results->count && is_complete; i++) {
-        is_complete =
-            json_array_append_new(root, function_json(results, &results->functions[i])) == 0;
+    for (size_t i = 0; i < results->count; i++) {
+        push(root, function_json(results, &results->functions[i]));
     }
-    return write_json(out, if_complete(root, is_complete));
+    return root;
 }
