@@ -17,11 +17,12 @@ allot_add_library(allot_target32 DEFINITIONS ALLOT_ALIGNMENT=8 ALLOT_SANITIZER=0
 
 # What computes sizes and plans, for the benchmark too.
 add_library(allot_sizing STATIC
-    engine/allocators.c compare/comparison.c engine/replay.c engine/sizing.c
     bound/bands.c bound/bound.c bound/claims.c bound/measured.c bound/steps.c
+    compare/comparison.c engine/allocators.c engine/replay.c engine/sizing.c
     plan/demand.c plan/model.c plan/planner.c)
 target_include_directories(allot_sizing PUBLIC "${allot_SOURCE_DIR}/include")
-target_link_libraries(allot_sizing PUBLIC allot_trace PRIVATE allot_engines allot_target32 allot_tool_base)
+target_link_libraries(allot_sizing PUBLIC allot_trace
+    PRIVATE allot_engines allot_target32 allot_tool_base)
 allot_strict(allot_sizing)
 
 file(GLOB tool_sources CONFIGURE_DEPENDS *.c html/*.c lab/*.c record/*.c report/*.c)

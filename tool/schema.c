@@ -12,7 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static const char help[] =
     "Usage: allot schema NAME.schema [-o DIR] [OPTION...]\n"
@@ -94,32 +93,18 @@ static bool prepare_path(const char *program, char *path)
     return true;
 }
 
-/// The two files must match, so both are written in full before either takes its place.
 static bool write_files(const char *program, const char *input, const schema_output *output,
                         file_names *paths)
 {
-    const char *const texts[FILE_COUNT] = {output->header, output->tables};
-    char drafts[FILE_COUNT][PATH_MAX + sizeof ".4294967295"];
-    size_t written = 0;
-    for (; written < FILE_COUNT; written++) {
-        char *const path = paths->each[written];
-        snprintf(drafts[written], sizeof drafts[0], "%s.%u", path, (unsigned)getpid());
-        if (!output_file_spares(program, path, input) || !prepare_path(program, path) ||
-            !output_file_write(program, drafts[written], write_text, texts[written])) {
-            break;
+    for (size_t i = 0; i < FILE_COUNT; i++) {
+        if (!output_file_spares(program, paths->each[i], input) ||
+            !prepare_path(program, paths->each[i])) {
+            return false;
         }
     }
-    bool is_good = written == FILE_COUNT;
-    for (size_t i = 0; i < written; i++) {
-        if (is_good && rename(drafts[i], paths->each[i]) != 0) {
-            fprintf(stderr, "%s: cannot write %s: %s\n", program, paths->each[i], strerror(errno));
-            is_good = false;
-        }
-        if (!is_good) {
-            remove(drafts[i]);
-        }
-    }
-    return is_good;
+    const output_file files[FILE_COUNT] = {{paths->each[0], write_text, output->header},
+                                           {paths->each[1], write_text, output->tables}};
+    return output_files_write(program, files, FILE_COUNT);
 }
 
 static command_status deliver(const char *program, const char *input, const schema_options *options,

@@ -98,7 +98,7 @@ static bool suggest_mangled(const code_map *code, const char *name)
 static bool require_function(const char *path, const code_map *code, const char *name)
 {
     for (size_t i = 0; i < code->function_count; i++) {
-        if (is_version_of(&code->functions[i], name)) {
+        if (elf_name_is_version_of(code->functions[i].raw_name, name)) {
             return true;
         }
     }
@@ -134,7 +134,8 @@ static void choose_named(wcet_results *results, const char *name)
     for (int takes_copies = 0; takes_copies <= 1 && results->count == before; takes_copies++) {
         for (size_t i = 0; i < code->function_count; i++) {
             const code_function *each = &code->functions[i];
-            if (takes_copies ? is_version_of(each, name) : strcmp(each->raw_name, name) == 0) {
+            if (takes_copies ? elf_name_is_version_of(each->raw_name, name)
+                             : strcmp(each->raw_name, name) == 0) {
                 choose(results, each);
             }
         }

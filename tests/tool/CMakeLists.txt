@@ -16,9 +16,8 @@ add_library(tool_parts STATIC ${parts})
 target_include_directories(tool_parts PUBLIC "${allot_SOURCE_DIR}/tool"
     PRIVATE "${allot_SOURCE_DIR}/src" "${allot_SOURCE_DIR}")
 target_compile_definitions(tool_parts PUBLIC _POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
-target_link_libraries(tool_parts
-    PUBLIC m allot_engines allot_target32_sanitized PkgConfig::tool_test_libraries)
-target_link_libraries(tool_parts PUBLIC PkgConfig::elfutils PkgConfig::capstone)
+target_link_libraries(tool_parts PUBLIC m allot_engines allot_html_template allot_target32_sanitized
+    PkgConfig::tool_test_libraries PkgConfig::elfutils PkgConfig::capstone)
 
 # Compiling costs more than running. Linked, since only that puts it after the variant's own level.
 add_library(tool_barely_optimised INTERFACE)
@@ -55,7 +54,5 @@ target_compile_options(mtraced PRIVATE -g)
 target_compile_definitions(tool_test_support PRIVATE "MTRACED_PROGRAM=\"$<TARGET_FILE:mtraced>\"")
 add_dependencies(tool_test_support mtraced)
 
-target_link_libraries(tool_parts PUBLIC allot_html_template)
 target_sources(test_tool_report PRIVATE browser.c)
-
 target_compile_definitions(test_tool_plan PRIVATE "C_COMPILER=\"${CMAKE_C_COMPILER}\"")

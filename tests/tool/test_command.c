@@ -3,6 +3,10 @@
 
 #include <allot/config.h>
 #include <jansson.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static outcome replay(const char *text)
 {
@@ -125,6 +129,24 @@ static void a_write_error_exits_2(void **state)
     assert_error(run_redirected("/dev/null", "/dev/full", argv), "No space left");
 }
 
+static void generated_code_is_written_through_a_link(void **state)
+{
+    (void)state;
+    static const char schema[] = "class Pump { int32 speed; }";
+    write_file("plant.schema", schema, strlen(schema));
+    write_file("shared.h", "old", 3);
+    remove("plant.h");
+    assert_int_equal(symlink("shared.h", "plant.h"), 0);
+
+    assert_answer(RUN(ALLOT_TOOL, "schema", "plant.schema", "-o", "."), 0, "Wrote ./plant.h");
+
+    struct stat status;
+    assert_int_equal(lstat("plant.h", &status), 0);
+    assert_true(S_ISLNK(status.st_mode));
+    size_t bytes = 0;
+    assert_contains((const char *)read_file("shared.h", &bytes), "Pump_get_speed");
+}
+
 static void a_computer_with_too_little_memory_gives_no_answer(void **state)
 {
     (void)state;
@@ -209,6 +231,7 @@ int main(void)
         cmocka_unit_test(a_heap_may_have_any_size_that_the_library_takes),
         cmocka_unit_test(help_has_an_example_and_version_has_the_version),
         cmocka_unit_test(a_write_error_exits_2),
+        cmocka_unit_test(generated_code_is_written_through_a_link),
         cmocka_unit_test(a_computer_with_too_little_memory_gives_no_answer),
         cmocka_unit_test(json_of_a_fit_has_figures_that_add_up),
         cmocka_unit_test(json_of_a_failure_has_the_event_and_the_reason),

@@ -2,6 +2,8 @@
 
 #include "base/output_file.h"
 
+#include "base/array.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -23,47 +25,70 @@ bool output_file_spares(const char *program, const char *path, const char *input
     return false;
 }
 
-/// These return 0 or an errno.
-static int write_stream(const char *path, const char *mode, output_writer *writer,
-                        const void *content)
+/// A file that is written beside its target, and then renamed.
+typedef struct draft {
+    char target[PATH_MAX];
+    char path[PATH_MAX + sizeof ".4294967295.tmp"];
+    bool is_pending;
+} draft;
+
+// The next three return 0 or an errno.
+
+static int write_stream(const char *path, const char *mode, const output_file *file)
 {
     FILE *out = fopen(path, mode);
     if (out == NULL) {
         return errno;
     }
-    const int cause = writer(out, content) ? 0 : errno;
+    const int cause = file->writer(out, file->content) ? 0 : errno;
     const bool has_failed = ferror(out) != 0;
     return fclose(out) != 0 || has_failed ? errno : cause;
 }
 
-static int replace(const char *path, output_writer *writer, const void *content)
-{
-    // A link stays a link.
-    char target[PATH_MAX];
-    path = realpath(path, target) == NULL ? path : target;
-    char draft[PATH_MAX + sizeof ".4294967295.tmp"];
-    snprintf(draft, sizeof draft, "%s.%u.tmp", path, (unsigned)getpid());
-
-    int cause = write_stream(draft, "wx", writer, content);
-    if (cause == 0 && rename(draft, path) != 0) {
-        cause = errno;
-    }
-    if (cause != 0 && cause != EEXIST) {
-        remove(draft);
-    }
-    return cause;
-}
-
-bool output_file_write(const char *program, const char *path, output_writer *writer,
-                       const void *content)
+static int write_draft(const output_file *file, draft *made)
 {
     // A device or a pipe is written to, not replaced.
     struct stat status;
-    const bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
-    const int cause =
-        is_special ? write_stream(path, "w", writer, content) : replace(path, writer, content);
+    if (stat(file->path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        return write_stream(file->path, "w", file);
+    }
+    // A link stays a link.
+    if (realpath(file->path, made->target) == NULL) {
+        snprintf(made->target, sizeof made->target, "%s", file->path);
+    }
+    snprintf(made->path, sizeof made->path, "%s.%u.tmp", made->target, (unsigned)getpid());
+    const int cause = write_stream(made->path, "wx", file);
+    made->is_pending = cause != EEXIST;
+    return cause;
+}
+
+static int put_in_place(draft *made)
+{
+    made->is_pending = made->is_pending && rename(made->path, made->target) != 0;
+    return made->is_pending ? errno : 0;
+}
+
+static bool succeeds(const char *program, const char *path, int cause)
+{
     if (cause != 0) {
         fprintf(stderr, "%s: cannot write %s: %s\n", program, path, strerror(cause));
     }
     return cause == 0;
+}
+
+bool output_files_write(const char *program, const output_file *files, size_t count)
+{
+    draft *const drafts = array_of_zeros(count, sizeof *drafts);
+    bool is_good = true;
+    for (size_t i = 0; is_good && i < count; i++) {
+        is_good = succeeds(program, files[i].path, write_draft(&files[i], &drafts[i]));
+    }
+    for (size_t i = 0; i < count; i++) {
+        is_good = is_good && succeeds(program, files[i].path, put_in_place(&drafts[i]));
+        if (drafts[i].is_pending) {
+            remove(drafts[i].path);
+        }
+    }
+    free(drafts);
+    return is_good;
 }

@@ -12,13 +12,13 @@ static bool starts_with(const char *name, const char *prefix)
     return strncmp(name, prefix, strlen(prefix)) == 0;
 }
 
-static bool is_allots(const char *name)
+static bool is_allot_function(const char *name)
 {
     return starts_with(name, "allot_") && !starts_with(name, "allot_on_") &&
            !starts_with(name, "allot_current_owner") && strstr(name, "_refuse") == NULL;
 }
 
-static bool is_kernel_heaps(const char *name)
+static bool is_kernel_heap_function(const char *name)
 {
     return starts_with(name, "pvPortMalloc") || starts_with(name, "vPortFree") ||
            starts_with(name, "prvInsertBlockIntoFreeList") || starts_with(name, "prvHeapInit");
@@ -34,7 +34,8 @@ static mid_call_sign find_call(const examination *exam, const found_allocator *a
     }
     for (size_t i = 0; program != NULL && i < core->thread_count; i++) {
         if (elf_is_within(program, core->threads[i].pc,
-                          allocator->kind >= FOUND_HEAP_4 ? is_kernel_heaps : is_allots)) {
+                          is_kernel_heap(allocator) ? is_kernel_heap_function
+                                                    : is_allot_function)) {
             return MID_CALL_BY_PC;
         }
     }

@@ -57,6 +57,15 @@ found_block *block_around(const found_allocator *allocator, target_address addre
     return block != NULL && address - block->start < block->bytes ? block : NULL;
 }
 
+uint64_t bytes_in_state(const found_allocator *allocator, block_state state)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < allocator->block_count; i++) {
+        bytes += allocator->blocks[i].state == state ? allocator->blocks[i].bytes : 0;
+    }
+    return bytes;
+}
+
 bool knows_blocks(const found_allocator *allocator)
 {
     return allocator->block_count != 0 &&
@@ -67,5 +76,5 @@ bool has_holes(const found_allocator *allocator)
 {
     const found_kind kind = allocator->kind;
     return kind == FOUND_HEAP || kind == FOUND_BITMAP || kind == FOUND_LIST_HEAP ||
-           kind == FOUND_HEAP_4 || kind == FOUND_HEAP_5;
+           is_kernel_heap(allocator);
 }

@@ -237,6 +237,18 @@ typedef struct dump_findings {
 void allocator_release(found_allocator *allocator);
 void findings_release(dump_findings *findings);
 
+/// Whether it is FreeRTOS's, and so has no stamp, no check level and no record of failures.
+static inline bool is_kernel_heap(const found_allocator *allocator)
+{
+    return allocator->kind == FOUND_HEAP_4 || allocator->kind == FOUND_HEAP_5;
+}
+
+/// Whether the dump has enough of the roots for a block to be called unreachable.
+static inline bool can_show_leaks(const dump_findings *findings)
+{
+    return findings->roots >= ROOTS_WITHOUT_REGISTERS;
+}
+
 /// As the program has it.
 static inline target_address block_address(const found_allocator *allocator,
                                            const found_block *block)
@@ -258,6 +270,9 @@ found_block *block_below(const found_allocator *allocator, target_address addres
 
 /// The block that holds `address`, or NULL.
 found_block *block_around(const found_allocator *allocator, target_address address);
+
+/// Of its blocks that are in `state`, with their headers.
+uint64_t bytes_in_state(const found_allocator *allocator, block_state state);
 
 /// Whether its used blocks are the program's, rather than stretches of them or nothing.
 bool knows_blocks(const found_allocator *allocator);

@@ -3,8 +3,6 @@
 #include "dump/freertos_regions.h"
 #include "elf/source.h"
 
-#include "base/bits.h"
-
 enum {
     MOST_ALIGNMENT = 32 ///< Of any port.
 };
@@ -106,9 +104,7 @@ bool place_by_freertos(memory_segment *raw, const elf_program *program)
         trial.range.start = symbols.end->address - at;
         const unsigned likeness = likeness_of_heap(&(dump_memory){&trial, 1, 0}, &symbols);
         // Of equals, a dump is likeliest to start at the roundest address.
-        const unsigned score =
-            likeness == 0 ? 0
-                          : 32 * likeness + trailing_zeros((uint32_t)trial.range.start | 1U << 31);
+        const unsigned score = likeness == 0 ? 0 : 32 * likeness + roundness_of(trial.range.start);
         raw->range.start = score > best ? trial.range.start : raw->range.start;
         best = score > best ? score : best;
     }
@@ -122,10 +118,8 @@ static void add_up(found_allocator *allocator, bool has_count)
     for (size_t i = 0; i < allocator->region_count; i++) {
         block_bytes += allocator->regions[i].bytes;
     }
-    stats->free_bytes = has_count ? stats->free_bytes : 0;
-    for (size_t i = 0; !has_count && i < allocator->block_count; i++) {
-        stats->free_bytes +=
-            allocator->blocks[i].state == BLOCK_FREE ? allocator->blocks[i].bytes : 0;
+    if (!has_count) {
+        stats->free_bytes = bytes_in_state(allocator, BLOCK_FREE);
     }
     if (stats->total_bytes == 0) {
         stats->total_bytes = block_bytes + allocator->region_count * allocator->header_bytes;

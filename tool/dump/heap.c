@@ -199,10 +199,8 @@ static void check_shrinking(const dump_reader *reader)
         allocator->damage.tear != TEAR_POSSIBLE || reader->has_typical_tear) {
         return;
     }
-    uint64_t free_bytes = 0;
-    for (size_t i = 0; i < allocator->block_count; i++) {
-        free_bytes += allocator->blocks[i].state != BLOCK_USED ? allocator->blocks[i].bytes : 0;
-    }
+    const uint64_t free_bytes =
+        bytes_in_state(allocator, BLOCK_FREE) + bytes_in_state(allocator, BLOCK_UNKNOWN);
     allocator->damage.tear = free_bytes == allocator->stats.free_bytes ? TEAR_POSSIBLE : TEAR_NEVER;
 }
 

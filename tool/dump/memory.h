@@ -13,6 +13,12 @@ typedef uint64_t target_address;
 /// No memory is accepted from here up, so that adding a size to an address in a dump cannot wrap.
 #define MEMORY_ADDRESS_LIMIT ((target_address)1 << 62)
 
+/// How many of its lowest bits are zero, up to 31. A dump is likeliest to start at a round address.
+static inline unsigned roundness_of(target_address address)
+{
+    return (unsigned)__builtin_ctz((uint32_t)address | 1U << 31);
+}
+
 typedef struct address_range {
     target_address start;
     uint64_t bytes;

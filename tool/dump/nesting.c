@@ -128,9 +128,9 @@ static bool has_all_handles(const examination *exam, const bool *is_named)
 {
     bool has_some = !exam->options->is_whole_ram;
     for (size_t i = 0; i < exam->findings->allocator_count; i++) {
-        has_some |= is_named[i] || exam->findings->allocators[i].kind >= FOUND_HEAP_4;
+        has_some |= is_named[i] || is_kernel_heap(&exam->findings->allocators[i]);
     }
-    return has_some && exam->findings->roots >= ROOTS_WITHOUT_REGISTERS;
+    return has_some && can_show_leaks(exam->findings);
 }
 
 static bool is_stale(const examination *exam, found_allocator *allocator, bool is_named,
@@ -158,7 +158,7 @@ static void name_symbol(dump_findings *findings, found_allocator *allocator)
     }
     allocator->symbol = elf_name_of(symbol->raw_name);
     // The kernel's heaps keep their state in variables of their own, wherever the linker put them.
-    if (allocator->kind < FOUND_HEAP_4 &&
+    if (!is_kernel_heap(allocator) &&
         range_end(allocator->home) > symbol->address + symbol->bytes &&
         findings->match == PROGRAM_ACCEPTED) {
         findings->match = PROGRAM_DOUBTED;
@@ -187,7 +187,7 @@ static void find_stale(const examination *exam)
     for (size_t i = 0; i < findings->allocator_count; i++) {
         name_symbol(findings, order[i]);
         order[i]->is_stale =
-            order[i]->kind < FOUND_HEAP_4 &&
+            !is_kernel_heap(order[i]) &&
             is_stale(exam, order[i], is_named[order[i] - findings->allocators], has_handles);
     }
     free(order);

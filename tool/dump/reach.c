@@ -172,7 +172,7 @@ void find_unreachable(examination *exam)
                 allocator->block_count != 0 ? allocator->pointer_bytes : search.pointer_bytes;
         }
     }
-    if (findings->roots < ROOTS_WITHOUT_REGISTERS || most == 0) {
+    if (!can_show_leaks(findings) || most == 0) {
         return;
     }
     search.labels = array_resize(NULL, search.memory->count, sizeof *search.labels);

@@ -133,8 +133,8 @@ bool place_by_stamps(memory_segment *raw)
         memory_segment placed = {{place - scan.offset, raw->range.bytes}, raw->contents};
         const dump_memory memory = {&placed, 1, raw->range.bytes};
         if (has_sound_state(&(dump_reader){.memory = &memory, .allocator = &allocator})) {
-            const uint32_t roundness = trailing_zeros((uint32_t)placed.range.start | 1U << 31);
-            APPEND(votes, count, (base_vote){placed.range.start, 32 + roundness});
+            APPEND(votes, count,
+                   (base_vote){placed.range.start, 32 + roundness_of(placed.range.start)});
         } else if (!is_placed) {
             raw->range.start = placed.range.start;
         }

@@ -1,8 +1,9 @@
+#include "base/array.h"
+#include "base/escape.h"
 #include "elf/internal.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,13 +11,14 @@
 elf_name elf_name_of(const char *raw)
 {
     elf_name name = {{0}};
-    size_t length = 0;
-    for (; *raw != '\0' && length + sizeof "\\xff" <= sizeof name.text; raw++) {
-        const unsigned char byte = (unsigned char)*raw;
-        length += (size_t)snprintf(name.text + length, sizeof "\\xff",
-                                   byte >= ' ' && byte <= '~' ? "%c" : "\\x%02x", byte);
-    }
+    escape_text(name.text, sizeof name.text, raw, strlen(raw));
     return name;
+}
+
+bool elf_name_is_version_of(const char *raw, const char *name)
+{
+    const size_t length = strlen(name);
+    return strncmp(raw, name, length) == 0 && (raw[length] == '\0' || raw[length] == '.');
 }
 
 static int compare_symbols(const void *left, const void *right)
@@ -26,10 +28,7 @@ static int compare_symbols(const void *left, const void *right)
     if ((a->bytes == 0) != (b->bytes == 0)) {
         return a->bytes == 0 ? 1 : -1;
     }
-    if (a->address != b->address) {
-        return a->address < b->address ? -1 : 1;
-    }
-    return (a->place > b->place) - (a->place < b->place);
+    return a->address != b->address ? ORDER(a->address, b->address) : ORDER(a->place, b->place);
 }
 
 static bool is_loaded(const elf_program *program, size_t section_index)
@@ -39,14 +38,11 @@ static bool is_loaded(const elf_program *program, size_t section_index)
            (header.sh_flags & (SHF_ALLOC | SHF_TLS)) == SHF_ALLOC;
 }
 
-static bool load_symbols(elf_program *program, Elf_Scn *table, const GElf_Shdr *header)
+static void load_symbols(elf_program *program, Elf_Scn *table, const GElf_Shdr *header)
 {
     Elf_Data *data = elf_getdata(table, NULL);
     const size_t most = data == NULL ? 0 : data->d_size / sizeof(Elf32_Sym);
-    program->symbols = calloc(most + 1, sizeof *program->symbols);
-    if (program->symbols == NULL) {
-        return false;
-    }
+    program->symbols = array_of_zeros(most, sizeof *program->symbols);
     GElf_Sym entry;
     for (size_t i = 0; i < most && gelf_getsym(data, (int)i, &entry) != NULL; i++) {
         const char *name = elf_strptr(program->elf, header->sh_link, entry.st_name);
@@ -68,7 +64,6 @@ static bool load_symbols(elf_program *program, Elf_Scn *table, const GElf_Shdr *
         program->sized_count += entry.st_size != 0;
     }
     qsort(program->symbols, program->symbol_count, sizeof *program->symbols, compare_symbols);
-    return true;
 }
 
 static bool is_in_writable_segment(const elf_program *program, uint64_t address)
@@ -117,10 +112,7 @@ static const char *load(elf_program *program)
     if (elf_getshdrnum(program->elf, &count) != 0 || count == 0) {
         return "its sections are missing: it may be cut short";
     }
-    program->sections = calloc(count, sizeof *program->sections);
-    if (program->sections == NULL) {
-        return strerror(ENOMEM);
-    }
+    program->sections = array_of_zeros(count, sizeof *program->sections);
     for (size_t i = 1; i < count; i++) {
         Elf_Scn *section = elf_getscn(program->elf, i);
         GElf_Shdr header;
@@ -130,9 +122,8 @@ static const char *load(elf_program *program)
         // A thread-local section is only a pattern, and .tbss has an address that it does not use.
         if ((header.sh_flags & (SHF_ALLOC | SHF_TLS)) == SHF_ALLOC && header.sh_size != 0) {
             load_section(program, section, &header);
-        } else if (header.sh_type == SHT_SYMTAB && program->symbols == NULL &&
-                   !load_symbols(program, section, &header)) {
-            return strerror(ENOMEM);
+        } else if (header.sh_type == SHT_SYMTAB && program->symbols == NULL) {
+            load_symbols(program, section, &header);
         }
     }
     program->dwarf = dwarf_begin_elf(program->elf, DWARF_C_READ, NULL);
@@ -141,11 +132,7 @@ static const char *load(elf_program *program)
 
 elf_program *elf_program_open(const char *path, const char **problem)
 {
-    elf_program *program = calloc(1, sizeof *program);
-    if (program == NULL) {
-        *problem = strerror(ENOMEM);
-        return NULL;
-    }
+    elf_program *program = array_of_zeros(1, sizeof *program);
     program->file = open(path, O_RDONLY);
     *problem = program->file < 0 ? strerror(errno) : load(program);
     if (*problem != NULL) {
@@ -230,13 +217,11 @@ const elf_symbol *elf_symbol_at(const elf_program *program, size_t index)
 const elf_symbol *elf_symbol_named(const elf_program *program, const char *name,
                                    const elf_symbol *near)
 {
-    const size_t length = strlen(name);
     const elf_symbol *best = NULL;
     long long least = 0;
     for (size_t i = 0; i < program->symbol_count; i++) {
         const elf_symbol *symbol = &program->symbols[i];
-        if (strncmp(symbol->raw_name, name, length) != 0 ||
-            (symbol->raw_name[length] != '\0' && symbol->raw_name[length] != '.')) {
+        if (!elf_name_is_version_of(symbol->raw_name, name)) {
             continue;
         }
         const long long distance =

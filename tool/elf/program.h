@@ -17,6 +17,9 @@ typedef struct elf_name {
 
 elf_name elf_name_of(const char *raw);
 
+/// Whether `raw` is `name`, perhaps with a compiler's suffix such as `.constprop.0`.
+bool elf_name_is_version_of(const char *raw, const char *name);
+
 /// Returns NULL, and sets `*problem` to a phrase that says why, unless `path` is a linked program.
 elf_program *elf_program_open(const char *path, const char **problem);
 
@@ -64,8 +67,8 @@ typedef struct elf_symbol {
 size_t elf_symbol_count(const elf_program *program);
 const elf_symbol *elf_symbol_at(const elf_program *program, size_t index);
 
-/// The symbol called `name`, perhaps with a compiler's suffix such as `.lto_priv.0`. Of several
-/// statics, it is the one nearest in the table to `near`, which may be NULL. NULL if there is none.
+/// The symbol called `name` or a version of it. Of several statics, it is the one nearest in the
+/// table to `near`, which may be NULL. NULL if there is none.
 const elf_symbol *elf_symbol_named(const elf_program *program, const char *name,
                                    const elf_symbol *near);
 

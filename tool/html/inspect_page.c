@@ -87,7 +87,7 @@ static json_t *describe(const dump_findings *findings, const found_allocator *al
         list_blocks(findings, allocator, shortage->first_blocker, shortage->end_blocker, false),
         "unreachable", list_blocks(findings, allocator, 0, allocator->block_count, true),
         "accounts", accounts_of(allocator), "is_searched",
-        findings->roots >= ROOTS_WITHOUT_REGISTERS && allocator->kind != FOUND_ARENA);
+        can_show_leaks(findings) && allocator->kind != FOUND_ARENA);
     add_figures(item, allocator);
     html_add_dump_blocks(item, allocator, sites);
     return item;

@@ -27,10 +27,10 @@ bool html_write_replay(const char *program, const char *path, replayer *runner,
         html_timeline_of(trace, fits ? trace->event_count : result->event);
     html_sites sites = html_sites_of_trace(trace);
     json_t *data = json_object();
-    set(data, "picture", html_picture(&timeline, runner, setup, result, &sites));
-    progress_clear();
     set(data, "failed_site",
         html_site_index(&sites, fits ? 0 : trace_detail_of(trace, result->event).site));
+    set(data, "picture", html_picture(&timeline, runner, setup, result, &sites));
+    progress_clear();
     html_add_trace_data(data, &timeline, html_events_before_snapshot(result), &sites);
     set(data, "result", report_replay_json(trace, result));
 

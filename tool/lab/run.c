@@ -227,15 +227,15 @@ static bool run_calls(runner *run, const lab_script *script)
 static bool run_lane(const lab_script *script, lab_lane *lane)
 {
     runner run = {.lane = lane, .probe = lab_probe_for(lane->kind)};
-    bool is_complete =
+    bool has_run =
         sandbox_open(&run.box, script->array_bytes + STATE_ROOM_BYTES, script->has_misuse);
-    if (is_complete) {
+    if (has_run) {
         run.reply = (reply *)(void *)run.box.memory;
         open_lane(&run, lane, script->array_bytes);
-        is_complete = run_calls(&run, script);
+        has_run = run_calls(&run, script);
     }
     sandbox_close(&run.box);
-    return is_complete;
+    return has_run;
 }
 
 bool lab_run(const lab_script *script, lab_result *result)

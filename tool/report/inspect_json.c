@@ -174,9 +174,8 @@ static void add_origins(json_t *object, const dump_findings *findings,
 
 static void add_blocks(json_t *object, json_report *report, const found_allocator *allocator)
 {
-    const bool was_searched = report->findings->roots >= ROOTS_WITHOUT_REGISTERS;
     json_t *unreachable =
-        was_searched
+        can_show_leaks(report->findings)
             ? json_pack("{s:I, s:I, s:[]}", "count", size_of(allocator->census.unreachable_blocks),
                         "bytes", size_of(allocator->census.unreachable_bytes), "blocks")
             : json_null();
@@ -223,7 +222,7 @@ static json_t *allocator_of(json_report *report, const found_allocator *allocato
     set(object, "banks", handle_of(allocator->banks));
     set_count(object, "pointer_bytes", allocator->pointer_bytes);
     set_count(object, "alignment", allocator->alignment);
-    set(object, "checks", count_or_null(allocator->kind < FOUND_HEAP_4, allocator->checks));
+    set(object, "checks", count_or_null(!is_kernel_heap(allocator), allocator->checks));
     add_statistics(object, allocator);
     set(object, "failure", shortage_of(findings, allocator));
     set(object, "damage", damage_of(findings, allocator));

@@ -184,7 +184,7 @@ static void print_heading(FILE *out, const found_allocator *allocator)
             verdict_name(allocator->verdict));
     fprintf(out, "  %" PRIu32 "-bit, alignment %" PRIu32, 8 * allocator->pointer_bytes,
             allocator->alignment);
-    if (allocator->kind < FOUND_HEAP_4) {
+    if (!is_kernel_heap(allocator)) {
         fprintf(out, ", ALLOT_CHECKS=%" PRIu32, allocator->checks);
     }
     if (allocator->parent != NULL) {

@@ -267,7 +267,7 @@ phrase explain_findings(const dump_findings *findings)
     for (size_t i = 0; i < findings->allocator_count; i++) {
         is_mid_call |= findings->allocators[i].mid_call != MID_CALL_NO;
         was_misused |= findings->allocators[i].last_fault.fault != ALLOT_FAULT_NONE;
-        keeps_records &= findings->allocators[i].kind < FOUND_HEAP_4;
+        keeps_records &= !is_kernel_heap(&findings->allocators[i]);
         is_asked |= findings->allocators[i].shortage.is_hypothetical;
     }
     const char *const failures = keeps_records ? ", and no failed request on record"

@@ -54,8 +54,8 @@ typedef struct encoding {
     uint32_t bytes;
     uint32_t bits;   ///< Of a 32-bit Thumb instruction, the first halfword is on top.
     uint32_t cycles; ///< The same whether it runs or its condition fails.
-    const cs_insn
-        *details; ///< Of an ordinary one, as if outside any IT block. Valid until the next.
+    /// Of an ordinary one, as if outside any IT block. Valid until the next.
+    const cs_insn *details;
 } encoding;
 
 /// The instruction that starts the `available` bytes at `bytes`, which will lie at `address`.

@@ -19,13 +19,6 @@ static const exclusion well_known[] = {
     {"__gnu_thumb1_case_si", ROLE_SWITCH_HELPER},
 };
 
-bool is_version_of(const code_function *function, const char *name)
-{
-    const size_t length = strlen(name);
-    return strncmp(function->raw_name, name, length) == 0 &&
-           (function->raw_name[length] == '\0' || function->raw_name[length] == '.');
-}
-
 static function_role role_among(const code_function *function, const exclusion *list, size_t count)
 {
     // A piece that the compiler split off must count towards the bound of the function itself.
@@ -34,7 +27,7 @@ static function_role role_among(const code_function *function, const exclusion *
         return ROLE_ORDINARY;
     }
     for (size_t i = 0; i < count; i++) {
-        if (is_version_of(function, list[i].name)) {
+        if (elf_name_is_version_of(function->raw_name, list[i].name)) {
             return list[i].role;
         }
     }

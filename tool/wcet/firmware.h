@@ -18,7 +18,4 @@ const char *firmware_map(const elf_program *program, const exclusion *exclusions
 
 void firmware_release(code_map *code);
 
-/// Whether `function` is called `name`, or is a compiler's copy such as `name.constprop.0`.
-bool is_version_of(const code_function *function, const char *name);
-
 #endif

@@ -26,8 +26,8 @@ typedef struct summary {
     call_context context;
     machine *exits; ///< A list of the states in which it returns.
     uint64_t stack_bytes;
-    stretch
-        until_unmasked;  ///< Open if it may end the caller's stretch: the longest before it does.
+    /// Open if it may end the caller's stretch: the longest before it does.
+    stretch until_unmasked;
     cost longest_masked; ///< Of the stretches that it both begins and ends.
     uint32_t unbounded;
     bool writes_masks;
