@@ -26,8 +26,12 @@ target_compile_definitions(bench_emulator PRIVATE "BENCH_IMAGE_DIR=\"${ALLOT_IMA
 target_link_libraries(bench_emulator PUBLIC bench_support allot_cycles allot_trace PkgConfig::EMULATOR)
 allot_strict(bench_emulator)
 
-add_library(bench_parts STATIC parts/over_traces.c parts/rows.c parts/run_parts.c)
-target_link_libraries(bench_parts PUBLIC bench_emulator bench_report)
+add_library(bench_parts STATIC
+    parts/host_replay.c parts/over_traces.c parts/rows.c parts/run_parts.c parts/workloads.c)
+target_link_libraries(bench_parts PUBLIC allot bench_emulator bench_report)
+# The analyser takes a block stored at a computed index for a leak.
+set_source_files_properties(parts/host_replay.c PROPERTIES
+    COMPILE_OPTIONS $<$<BOOL:${ALLOT_ANALYZE}>:-Wno-analyzer-malloc-leak>)
 allot_strict(bench_parts)
 
 # allot_add_benchmark(NAME SOURCES ... [ARGUMENTS ...]): the program bench_NAME, and the target

@@ -5,7 +5,3 @@ allot_add_image(bench_allocators list-best-m4 ${list_image}
     OPTIONS -DALLOT_CHECKS=0 -DLIST_FIT=ALLOT_BEST_FIT)
 allot_add_image(bench_allocators list-size CPU m4 ALLOT OPTIONS -Os
     KEEP allot_list_heap_init allot_list_heap_alloc allot_list_heap_free)
-
-# The analyser takes a block stored at a computed index for a leak.
-set_source_files_properties(list_host.c PROPERTIES
-    COMPILE_OPTIONS $<$<BOOL:${ALLOT_ANALYZE}>:-Wno-analyzer-malloc-leak>)

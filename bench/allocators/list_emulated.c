@@ -2,7 +2,6 @@
 #include "allocators/allocators_bench.h"
 
 #include "emulator/measure.h"
-#include "emulator/replay.h"
 #include "report/recorded.h"
 #include "support/support.h"
 
@@ -34,8 +33,7 @@ static void report_array(report *out, const image *program, const named_trace *t
         return;
     }
     uint32_t bytes = (uint32_t)recorded;
-    while (replay(program, &trace->log, LIST_STATE_BYTES + bytes, CORE_UNMETERED).verdict ==
-           HEAP_OUT_OF_MEMORY) {
+    while (!trace_fits(program, &trace->log, LIST_STATE_BYTES + bytes)) {
         bytes += bytes / 8000 * 8 + 8;
     }
     report_case(out, (report_figure){"bytes", bytes, .bar = recorded},

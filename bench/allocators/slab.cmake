@@ -3,8 +3,3 @@ allot_add_image(bench_allocators slab-m4 ${slab_image})
 allot_add_image(bench_allocators slab-fixed-m4 ${slab_image} OPTIONS -DSLAB_FIXED=1)
 allot_add_image(bench_allocators slab-size CPU m4 ALLOT OPTIONS -Os
     KEEP allot_heap_init allot_slab_init allot_slab_alloc allot_slab_free)
-target_sources(bench_allocators PRIVATE ../heap/workloads.c)
-
-# The analyser takes a block stored at a computed index for a leak.
-set_source_files_properties(slab_host.c PROPERTIES
-    COMPILE_OPTIONS $<$<BOOL:${ALLOT_ANALYZE}>:-Wno-analyzer-malloc-leak>)

@@ -4,20 +4,7 @@
 #include "emulator/measure.h"
 #include "support/support.h"
 
-#define BAR_MEAN_CYCLES 53
-#define BAR_RAM_OVER_PEAK 1.35
-
-static void report_growing(report *out, const char *name, trace_figures figures, bool with_bars)
-{
-    report_case(out,
-                (report_figure){UNIT_CYCLES, figures.mean_cycles,
-                                .bar = with_bars ? BAR_MEAN_CYCLES : 0, .decimals = 1},
-                "m4 mean: slab, %s", name);
-    report_case(out,
-                (report_figure){"x peak live", figures.ram_over_peak,
-                                .bar = with_bars ? BAR_RAM_OVER_PEAK : 0, .decimals = 3},
-                "m4 RAM: slab, %s", name);
-}
+static const trace_figures bars = {.mean_cycles = 53, .ram_over_peak = 1.35};
 
 void report_slab_emulated(report *out, const trace_list *traces)
 {
@@ -25,9 +12,9 @@ void report_slab_emulated(report *out, const trace_list *traces)
     report_begin_table(out, "The slab on the Cortex-M4: mean and worst cover alloc and free", NULL);
     trace_figures all = measure_traces("slab-m4", traces, measure_in_smallest_region, figures);
     for (size_t i = 0; i < traces->count; i++) {
-        report_growing(out, traces->each[i].name, figures[i], false);
+        report_mean_and_ram(out, "slab", traces->each[i].name, figures[i], (trace_figures){0});
     }
-    report_growing(out, "geometric mean", all, true);
+    report_mean_and_ram(out, "slab", "geometric mean", all, bars);
     report_case(out, (report_figure){UNIT_CYCLES, all.worst_cycles, .decimals = 0},
                 "m4 worst: slab, all traces");
 

@@ -44,3 +44,8 @@ void tally_add(tally *self, cost call)
     self->total.cycles += call.cycles;
     self->worst = cost_max(self->worst, call);
 }
+
+double tally_mean_cycles(tally calls)
+{
+    return (double)calls.total.cycles / (double)calls.calls;
+}

@@ -25,4 +25,7 @@ cost cost_of_riscv_code(const image *program, uint32_t address, uint32_t bytes);
 
 void tally_add(tally *self, cost call);
 
+/// NAN if there were no calls.
+double tally_mean_cycles(tally calls);
+
 #endif

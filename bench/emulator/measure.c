@@ -11,7 +11,7 @@ static _Noreturn void give_up(const trace_log *trace, uint32_t bytes, const repl
          result->events_done, heap_verdict_text(result->verdict));
 }
 
-static bool fits(const image *program, const trace_log *trace, uint32_t bytes)
+bool trace_fits(const image *program, const trace_log *trace, uint32_t bytes)
 {
     replay_result result = replay(program, trace, bytes, CORE_UNMETERED);
     if (result.verdict != HEAP_OK && result.verdict != HEAP_OUT_OF_MEMORY) {
@@ -30,7 +30,7 @@ static uint32_t smallest_region_bytes(const image *program, const trace_log *tra
 {
     uint32_t low = round_down((uint32_t)trace->peak_live_bytes);
     uint32_t high = round_down(low + low / 2 + 8192);
-    while (!fits(program, trace, high)) {
+    while (!trace_fits(program, trace, high)) {
         if (high > roomy_region_bytes(trace)) {
             errx(EXIT_BROKEN, "%s does not fit even %u bytes", trace->name, high);
         }
@@ -39,8 +39,8 @@ static uint32_t smallest_region_bytes(const image *program, const trace_log *tra
     }
     while (high - low > 8 + high / 1000) {
         const uint32_t middle = round_down((low + high) / 2);
-        if (fits(program, trace, middle) &&
-            fits(program, trace, round_down(middle + middle / 100))) {
+        if (trace_fits(program, trace, middle) &&
+            trace_fits(program, trace, round_down(middle + middle / 100))) {
             high = middle;
         } else {
             low = middle;

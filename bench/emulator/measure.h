@@ -1,4 +1,4 @@
-/// What a trace costs a heap on the emulated core. Both functions exit if the heap misbehaves.
+/// What a trace costs a heap on the emulated core. Each function exits if the heap misbehaves.
 #ifndef BENCH_EMULATOR_MEASURE_H
 #define BENCH_EMULATOR_MEASURE_H
 
@@ -14,6 +14,9 @@ typedef struct trace_figures {
     double worst_instructions;
     double mean_realloc_cycles; ///< With the copy.
 } trace_figures;
+
+/// Whether the trace completes in a region of `bytes`.
+bool trace_fits(const image *program, const trace_log *trace, uint32_t bytes);
 
 /// All but the RAM, from one replay in a roomy region.
 trace_figures measure_in_roomy_region(const image *program, const trace_log *trace);

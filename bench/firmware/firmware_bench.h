@@ -4,9 +4,6 @@
 
 #include "parts/parts.h"
 
-/// The most that an adapter may add to the heap's call, with its lock, in modelled cycles.
-#define BAR_ADAPTER_CYCLES 30
-
 bench_part report_ports;
 
 /// It comes after report_ports: glibc cuts corners in a mutex until a thread has started.

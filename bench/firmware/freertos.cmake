@@ -1,9 +1,4 @@
 # allot_freertos.c with the tests' stand-in for the kernel, and its array at CORE_RAM.
-set(heap_bytes 0x800000)
-target_compile_definitions(bench_firmware PRIVATE FREERTOS_HEAP_BYTES=${heap_bytes})
-
-allot_add_image(bench_firmware freertos-bare-heap CPU m4 ALLOT
-    KEEP allot_heap_init allot_heap_alloc allot_heap_realloc allot_heap_free)
 
 # The adapter is an option, because a source would be compiled for the host too.
 set(adapter "${ALLOT_DIST_DIR}/allot_freertos.c")

@@ -1,12 +1,6 @@
 # The same program, an sbrk and the C library's functions, is linked with and without Allot.
 set(program "${allot_SOURCE_DIR}/bench/heap/adapters/libc.c")
 set(plain bench_init malloc calloc aligned_alloc realloc free mallinfo)
-set(heap_bytes 0x800000)
-target_compile_definitions(bench_firmware PRIVATE LIBC_HEAP_BYTES=${heap_bytes})
-
-allot_add_image(bench_firmware libc-bare-heap CPU m4 ALLOT
-    KEEP allot_heap_init allot_heap_alloc allot_heap_calloc allot_heap_aligned_alloc
-        allot_heap_realloc allot_heap_free)
 
 # Newlib's mallinfo brings in stdio, which is never called.
 set(no_files _close _fstat _isatty _lseek _read _write)

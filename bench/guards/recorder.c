@@ -139,12 +139,10 @@ static void report_bytes(report *out, const run *runs, size_t run_count)
 {
     report_begin_table(out, "Recorder: bytes an event, with call sites and all framing", NULL);
     for (const run *each = runs; each != runs + run_count; each++) {
-        const char *slash = strrchr(each->trace->name, '/');
-        const char *file = slash == NULL ? each->trace->name : slash + 1;
         if (each->setting.writes && each->setting.is_locked) {
             const double bytes = each->sent_bytes / (double)each->notes.calls;
-            report_case(out, (report_figure){"bytes", bytes, BAR_BYTES, 1}, "recorder %.*s%s",
-                        (int)strcspn(file, "."), file, each->setting.is_timed ? ", time" : "");
+            report_case(out, (report_figure){"bytes", bytes, BAR_BYTES, 1}, "recorder %s%s",
+                        stem_of(each->trace->name).text, each->setting.is_timed ? ", time" : "");
         }
     }
     report_end_table(out);
@@ -166,11 +164,11 @@ static void report_event_cycles(report *out, const run *runs, size_t trace_count
     char name[64];
     snprintf(name, sizeof name, "recorder %s%s%s", with.writes ? "write function" : "ring",
              with.is_timed ? ", time" : "", with.is_locked ? ", lock" : "");
-    report_case(out, (report_figure){"cycles", note_cycles / events, BAR_CYCLES, 1}, "%s: mean",
+    report_case(out, (report_figure){UNIT_CYCLES, note_cycles / events, BAR_CYCLES, 1}, "%s: mean",
                 name);
-    report_case(out, (report_figure){"cycles", (double)worst.cycles, 0, 0}, "%s: worst", name);
+    report_case(out, (report_figure){UNIT_CYCLES, (double)worst.cycles, 0, 0}, "%s: worst", name);
     if (!with.writes) {
-        report_case(out, (report_figure){"cycles", drain_cycles / events, 0, 1}, "%s: draining",
+        report_case(out, (report_figure){UNIT_CYCLES, drain_cycles / events, 0, 1}, "%s: draining",
                     name);
     }
 }
@@ -198,8 +196,9 @@ static void report_wrapping(report *out, const char *name, const char *alloc, co
     if (core_call_named(emulated, "allot_wrap_lost", (core_arguments){{0}}).value != 0) {
         errx(EXIT_BROKEN, "the wrapping recorder lost events");
     }
-    const double mean = (double)calls.total.cycles / (double)calls.calls;
-    report_case(out, (report_figure){"cycles", mean, BAR_CYCLES, 1}, "recorder %s: mean", name);
+
+    report_case(out, (report_figure){UNIT_CYCLES, tally_mean_cycles(calls), BAR_CYCLES, 1},
+                "recorder %s: mean", name);
     core_close(emulated);
     image_free(program);
 }
@@ -222,10 +221,8 @@ void report_recorder(report *out, const trace_list *traces)
     }
     report_wrapping(out, "wrapping heap_4", "__wrap_pvPortMalloc", "__wrap_vPortFree");
     report_wrapping(out, "wrapping newlib", "__wrap_malloc", "__wrap_free");
-    image *small = image_load("recorder-size");
-    report_case(out, (report_figure){"bytes", image_own_flash_bytes(small), 0, 0},
+    report_case(out, (report_figure){"bytes", flash_bytes_of("recorder-size"), 0, 0},
                 "recorder flash at -Os, with the lock");
-    image_free(small);
     report_end_table(out);
     free(runs);
 }

@@ -1,9 +1,5 @@
 allot_add_benchmark_of_parts(heap)
 
-# The analyser takes a block stored at a computed index for a leak.
-set_source_files_properties(host.c PROPERTIES
-    COMPILE_OPTIONS $<$<BOOL:${ALLOT_ANALYZE}>:-Wno-analyzer-malloc-leak>)
-
 # Each heap has NAME-CPU for the traces, NAME-full for the worst cases and NAME-size for its
 # footprint. They are kept apart because a function that is merely linked can add static data.
 set(basic bench_init bench_alloc bench_free bench_realloc)

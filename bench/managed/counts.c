@@ -3,12 +3,11 @@
 
 #include "managed/shared_ptr.h"
 #include "report/timing.h"
+#include "support/parallel.h"
 #include "support/support.h"
 
 #include <allot/counted.h>
 #include <allot/heap.h>
-
-#include <pthread.h>
 
 static allot_counter counter;
 static const allot_counted_type message = {.counter = &counter};
@@ -70,10 +69,7 @@ static void *do_nothing(void *unused)
 void report_counts(report *out)
 {
     // Until a program has started a thread, shared_ptr does not count atomically.
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, do_nothing, NULL) != 0 || pthread_join(thread, NULL) != 0) {
-        errx(EXIT_BROKEN, "cannot start a thread");
-    }
+    pthread_join(start_thread(do_nothing, NULL), NULL);
     static unsigned char memory[4096];
     allot_counter_init(&counter, allot_heap_as_allocator(allot_heap_init(memory, sizeof memory)));
 

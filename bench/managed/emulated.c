@@ -91,14 +91,12 @@ void report_emulated(report *out)
     report_begin_table(out, "Managed memory on Cortex-M4", NULL);
     report_steps(out, "managed-m4", "-O2");
     report_steps(out, "managed-m4-small", "-Os");
-    image *program = image_load("managed-m4");
+    image *const program = image_load("managed-m4");
     report_mutator(out, program);
     image_free(program);
 
-    program = image_load("collector-size");
-    report_case(out, (report_figure){"bytes", image_own_flash_bytes(program), FLASH_BYTES_BAR, 0},
+    report_case(out, (report_figure){"bytes", flash_bytes_of("collector-size"), FLASH_BYTES_BAR, 0},
                 "m4 flash at -Os: collector");
-    image_free(program);
     report_flash(out, "collector, without finalisers or weak references", "collector-core-size");
     report_flash(out, "reference counts", "counted-size");
     report_end_table(out);

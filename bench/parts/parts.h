@@ -20,7 +20,7 @@ typedef struct trace_list {
     size_t count;
 } trace_list;
 
-/// Prints whole tables. All parts on the host run before any other, and start no thread.
+/// Prints whole tables.
 typedef void bench_part(report *out, const trace_list *traces);
 
 /// Runs the parts in order on the traces that `argv` names. Returns the benchmark's exit status.
@@ -38,13 +38,26 @@ trace_figures measure_traces(const char *image_name, const trace_list *traces, m
 /// Adds rows for the mean and the worst of `calls`. `worst_bar` is 0 if there is none.
 void report_cycles(report *out, const char *name, tally calls, double worst_bar);
 
-/// Adds a row for the flash of an image, without the mem* functions, which any firmware has.
+/// As image_own_flash_bytes counts it.
+uint32_t flash_bytes_of(const char *image_name);
+
+/// Adds a row for that.
 void report_flash(report *out, const char *name, const char *image_name);
+
+/// Adds rows for the mean cycles and the RAM of `what` on `where`. `bars` has their bars, or zeros.
+void report_mean_and_ram(report *out, const char *what, const char *where, trace_figures figures,
+                         trace_figures bars);
+
+/// How many times to time a run of so many calls.
+static inline size_t rounds_for(size_t calls)
+{
+    return calls > 1000000 ? 7 : 31;
+}
 
 /// One workload on the host, run three ways.
 typedef struct host_race {
     timing_contender direct;
-    timing_contender indirect; ///< Through allot_allocator. Left out if its `run` is NULL.
+    timing_contender indirect; ///< Through allot_allocator.
     timing_contender peer;
     const char *peer_name;
     size_t calls; ///< In one run.

@@ -6,13 +6,10 @@
 
 #include <limits.h>
 #include <malloc.h>
-#include <string.h>
 
 static void read_named_trace(named_trace *trace, const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    const char *file = slash == NULL ? path : slash + 1;
-    snprintf(trace->name, sizeof trace->name, "%.*s", (int)strcspn(file, "."), file);
+    snprintf(trace->name, sizeof trace->name, "%s", stem_of(path).text);
     trace->log = must_read_trace(path);
 }
 

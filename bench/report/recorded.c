@@ -53,12 +53,8 @@ static trace_figures figures_of(const record *fields)
 
 static bool is_about(const record *fields, const trace_log *trace)
 {
-    const char *slash = strrchr(trace->name, '/');
-    const char *file = slash == NULL ? trace->name : slash + 1;
-    const size_t length = strcspn(file, ".");
     // The peak tells a trace from another of the same name.
-    return strlen(fields->texts[FIELD_TRACE]) == length &&
-           strncmp(fields->texts[FIELD_TRACE], file, length) == 0 &&
+    return strcmp(fields->texts[FIELD_TRACE], stem_of(trace->name).text) == 0 &&
            fields->numbers[FIELD_PEAK_LIVE] == (double)trace->peak_live_bytes;
 }
 

@@ -41,9 +41,7 @@ void timing_compare(timing_contender *contenders, size_t count, size_t rounds)
         }
     }
     for (size_t i = 0; i < count; i++) {
-        double *own = &samples[i * rounds];
-        qsort(own, rounds, sizeof *own, compare_doubles);
-        contenders[i].median_ns = (own[(rounds - 1) / 2] + own[rounds / 2]) / 2;
+        contenders[i].median_ns = timing_quantile(&samples[i * rounds], rounds, 0.5);
     }
     free(samples);
 }

@@ -14,7 +14,8 @@ typedef struct timing_contender {
     double median_ns; ///< The result: the thread's processor time for one run.
 } timing_contender;
 
-/// Runs each contender once to warm up and then `rounds` times, and sets its median_ns.
+/// Runs each contender once to warm up and then `rounds` times, an odd number, and sets its
+/// median_ns.
 void timing_compare(timing_contender *contenders, size_t count, size_t rounds);
 
 /// Sorts `samples`, and returns the one that has this fraction of the others below it.

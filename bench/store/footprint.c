@@ -1,6 +1,7 @@
+// The store's flash, RAM and cycles on the Cortex-M4 model.
 #include "emulator/core.h"
-#include "emulator/image.h"
 #include "images/small_store.h"
+#include "parts/parts.h"
 #include "store_bench.h"
 #include "support/support.h"
 
@@ -9,16 +10,14 @@ enum {
     RAM_BAR_BYTES = 4 * 1024,
 };
 
-static void report_flash(report *out, const char *name, double bar, const char *what)
+static void report_store_flash(report *out, const char *name, double bar, const char *what)
 {
-    image *const program = image_load(name);
-    report_case(out, (report_figure){"bytes", image_own_flash_bytes(program), bar, 0},
-                "Cortex-M4 flash, %s", what);
-    image_free(program);
+    report_case(out, (report_figure){"bytes", flash_bytes_of(name), bar, 0}, "Cortex-M4 flash, %s",
+                what);
 }
 
 /// The most cycles that `function` takes for any of the store's records.
-static void report_cycles(report *out, core *target, const char *function, const char *what)
+static void report_transaction(report *out, core *target, const char *function, const char *what)
 {
     uint64_t most = 0;
     for (uint32_t i = 0; i < SMALL_STORE_RECORDS; i++) {
@@ -28,23 +27,23 @@ static void report_cycles(report *out, core *target, const char *function, const
         }
         most = result.cost.cycles > most ? result.cost.cycles : most;
     }
-    report_case(out, (report_figure){"modelled cycles", (double)most, 0, 0},
+    report_case(out, (report_figure){UNIT_CYCLES, (double)most, 0, 0},
                 "Cortex-M4 %s transaction, most seen", what);
 }
 
 void measure_footprint(report *out)
 {
     report_begin_table(out, "On a Cortex-M4, at -Os", NULL);
-    report_flash(out, "store_core", FLASH_BAR_BYTES, "without snapshots");
-    report_flash(out, "store_snapshots", FLASH_BAR_BYTES, "with snapshots");
-    report_flash(out, "store_everything", 0, "with added memory and the check too");
+    report_store_flash(out, "store_core", FLASH_BAR_BYTES, "without snapshots");
+    report_store_flash(out, "store_snapshots", FLASH_BAR_BYTES, "with snapshots");
+    report_store_flash(out, "store_everything", 0, "with added memory and the check too");
 
     image *const program = image_load("store_small");
     core *const target = core_open(program, 4096, CORE_METERED);
     (void)core_call_named(target, "small_store_open", (core_arguments){{0}});
-    report_cycles(out, target, "small_store_insert", "insert");
-    report_cycles(out, target, "small_store_find", "find");
-    report_cycles(out, target, "small_store_delete", "delete");
+    report_transaction(out, target, "small_store_insert", "insert");
+    report_transaction(out, target, "small_store_find", "find");
+    report_transaction(out, target, "small_store_delete", "delete");
     const uint32_t stack_bytes =
         core_call_named(target, "small_store_stack_bytes", (core_arguments){{0}}).value;
     report_case(out, (report_figure){"bytes", stack_bytes, 0, 0}, "Cortex-M4 stack, most seen");

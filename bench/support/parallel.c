@@ -2,13 +2,21 @@
 
 #include "support/support.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
 enum {
     MAX_THREADS = 32
 };
+
+pthread_t start_thread(void *(*run)(void *), void *argument)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, run, argument) != 0) {
+        errx(EXIT_BROKEN, "cannot start a thread");
+    }
+    return thread;
+}
 
 typedef struct job_queue {
     parallel_job *job;
@@ -33,9 +41,7 @@ void parallel_for(size_t count, parallel_job *job, void *context)
     pthread_t threads[MAX_THREADS];
     long started = 0;
     for (; started < processors - 1 && started < MAX_THREADS; started++) {
-        if (pthread_create(&threads[started], NULL, work, &queue) != 0) {
-            errx(EXIT_BROKEN, "cannot start a thread");
-        }
+        threads[started] = start_thread(work, &queue);
     }
     work(&queue);
     while (started > 0) {

@@ -1,8 +1,12 @@
-/// Spreads independent jobs over the host's processors.
+/// Threads, and independent jobs spread over the host's processors.
 #ifndef BENCH_SUPPORT_PARALLEL_H
 #define BENCH_SUPPORT_PARALLEL_H
 
+#include <pthread.h>
 #include <stddef.h>
+
+/// pthread_create that exits on failure.
+pthread_t start_thread(void *(*run)(void *), void *argument);
 
 typedef void parallel_job(size_t index, void *context);
 

@@ -17,6 +17,13 @@ enum {
 /// calloc that exits on failure.
 void *must_calloc(size_t count, size_t bytes);
 
+typedef struct file_stem {
+    char text[64];
+} file_stem;
+
+/// The file's name, without directory or extension.
+file_stem stem_of(const char *path);
+
 /// A sequence that depends on its seed alone.
 typedef struct seeded_random {
     uint64_t state;

@@ -7,8 +7,7 @@
 
 #include <string.h>
 
-#define BAR_MEAN_CYCLES 53
-#define BAR_RAM_OVER_PEAK 1.5
+static const trace_figures bars = {.mean_cycles = 53, .ram_over_peak = 1.5};
 
 /// As if the capture had stopped half way.
 static trace_log first_half(const trace_log *trace)
@@ -77,17 +76,6 @@ static void run_job(size_t index, void *context)
     free(own);
 }
 
-static void report_plan(report *out, const char *name, trace_figures figures, bool with_bars)
-{
-    report_case(
-        out, (report_figure){UNIT_CYCLES, figures.mean_cycles, with_bars ? BAR_MEAN_CYCLES : 0, 1},
-        "m4 mean: plan, %s", name);
-    report_case(
-        out,
-        (report_figure){"x peak live", figures.ram_over_peak, with_bars ? BAR_RAM_OVER_PEAK : 0, 3},
-        "m4 RAM: plan, %s", name);
-}
-
 void report_plans(report *out, const trace_list *traces)
 {
     image *const program = image_load("planned-m4");
@@ -96,10 +84,10 @@ void report_plans(report *out, const trace_list *traces)
     report_begin_table(out, "Pools planned from half of each trace, on the Cortex-M4", NULL);
     parallel_for(traces->count, run_job, &jobs);
     for (size_t i = 0; i < traces->count; i++) {
-        report_plan(out, traces->each[i].name, jobs.figures[i], false);
+        report_mean_and_ram(out, "plan", traces->each[i].name, jobs.figures[i], (trace_figures){0});
     }
     const trace_figures all = summarise(jobs.figures, traces->count);
-    report_plan(out, "geometric mean", all, true);
+    report_mean_and_ram(out, "plan", "geometric mean", all, bars);
     report_case(out, (report_figure){UNIT_CYCLES, all.worst_cycles, .decimals = 0},
                 "m4 worst: plan, all traces");
 
@@ -109,7 +97,8 @@ void report_plans(report *out, const trace_list *traces)
         parallel_for(traces->count, run_job, &jobs);
         char name[64];
         snprintf(name, sizeof name, "--extra-ram %u, geometric mean", (unsigned)jobs.extra_percent);
-        report_plan(out, name, summarise(jobs.figures, traces->count), false);
+        report_mean_and_ram(out, "plan", name, summarise(jobs.figures, traces->count),
+                            (trace_figures){0});
     }
     report_end_table(out);
     free(jobs.figures);

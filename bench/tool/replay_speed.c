@@ -2,7 +2,7 @@
 #include "tool/tool_bench.h"
 
 #include "engine/sizing.h"
-#include "support/support.h"
+#include "parts/host_replay.h"
 
 #include <math.h>
 
@@ -45,24 +45,14 @@ static void run_glibc(void *context)
     const trace_event *const end = self->trace->events + self->trace->event_count;
     void **const blocks = self->blocks;
     for (const trace_event *event = self->trace->events; event != end; event++) {
-        void **const block = &blocks[event->slot];
-        if (event->kind == TRACE_FREE) {
-            free(*block);
-            *block = NULL;
-        } else {
-            *block =
-                event->kind == TRACE_ALLOC ? malloc(event->bytes) : realloc(*block, event->bytes);
-        }
+        blocks[event->slot] = step_glibc(NULL, 0, *event, blocks[event->slot]);
     }
 }
 
-static void free_glibc_blocks(void *context)
+static void clear_up_glibc(void *context)
 {
     const race *const self = context;
-    for (size_t slot = 0; slot < self->trace->slot_count; slot++) {
-        free(self->blocks[slot]);
-        self->blocks[slot] = NULL;
-    }
+    free_glibc_blocks(self->blocks, self->trace->slot_count);
 }
 
 typedef struct race_times {
@@ -85,7 +75,7 @@ static race_times time_trace(const trace_log *trace)
     timing_compare(searching, COUNT_OF(searching), 15);
     timing_contender replaying[] = {
         {.run = run_replay, .context = &self},
-        {.run = run_glibc, .tear_down = free_glibc_blocks, .context = &self},
+        {.run = run_glibc, .tear_down = clear_up_glibc, .context = &self},
     };
     timing_compare(replaying, COUNT_OF(replaying), 101);
     replayer_release(&self.runner);

@@ -2,9 +2,9 @@
 #ifndef BENCH_THREADS_WORKLOADS_H
 #define BENCH_THREADS_WORKLOADS_H
 
+#include "support/parallel.h"
 #include "support/support.h"
 
-#include <pthread.h>
 #include <stdbool.h>
 
 /// `parameter` is the number that follows the workload's name on the command line.
@@ -31,15 +31,6 @@ static inline void *touched(void *block)
     }
     *(volatile uint8_t *)block = 1;
     return block;
-}
-
-static inline pthread_t start_thread(void *(*run)(void *), void *argument)
-{
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, run, argument) != 0) {
-        errx(EXIT_BROKEN, "cannot start a thread");
-    }
-    return thread;
 }
 
 #endif

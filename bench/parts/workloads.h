@@ -1,6 +1,6 @@
-/// Seeded sequences of events for the host, beyond what the traces cover.
-#ifndef BENCH_HEAP_WORKLOADS_H
-#define BENCH_HEAP_WORKLOADS_H
+/// Sequences of events for the host: the traces, and seeded ones beyond what those cover.
+#ifndef BENCH_PARTS_WORKLOADS_H
+#define BENCH_PARTS_WORKLOADS_H
 
 #include "trace/trace.h"
 
@@ -11,6 +11,9 @@ typedef struct workload {
     size_t slot_count;
     size_t alignment; ///< Of every alloc, or 0 for the heap's own.
 } workload;
+
+/// Borrows the trace's events.
+workload workload_of_trace(const trace_log *trace);
 
 /// Allocates `live_blocks` of 1 to 256 bytes, untimed, then replaces random ones `steps` times.
 workload workload_churn(uint32_t live_blocks, size_t steps, size_t alignment);

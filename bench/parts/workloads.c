@@ -1,4 +1,4 @@
-#include "heap/workloads.h"
+#include "parts/workloads.h"
 
 #include "support/support.h"
 
@@ -17,6 +17,11 @@ static workload start(uint32_t slots, size_t steps)
 static void add(workload *work, trace_kind kind, uint32_t slot, uint32_t bytes)
 {
     work->events[work->event_count++] = (trace_event){kind & 3U, slot & SLOT_MASK, bytes};
+}
+
+workload workload_of_trace(const trace_log *trace)
+{
+    return (workload){trace->events, trace->event_count, .slot_count = trace->slot_count};
 }
 
 workload workload_churn(uint32_t live_blocks, size_t steps, size_t alignment)
