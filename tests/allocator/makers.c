@@ -10,19 +10,14 @@
 #include <allot/pool.h>
 #include <allot/slab.h>
 
-static allot_heap *new_heap(void)
-{
-    return allot_heap_init(fenced_memory(MEMORY_BYTES), MEMORY_BYTES);
-}
-
 static allot_allocator make_heap(void)
 {
-    return allot_heap_as_allocator(new_heap());
+    return allot_heap_as_allocator(fenced_heap(MEMORY_BYTES));
 }
 
 static allot_allocator make_banks(void)
 {
-    allot_banks *const banks = allot_banks_init(allot_heap_init(fenced_memory(2048), 2048), 0);
+    allot_banks *const banks = allot_banks_init(fenced_heap(2048), 0);
     assert_int_equal(allot_banks_add(banks, fenced_memory(MEMORY_BYTES), MEMORY_BYTES, 0),
                      ALLOT_REGION_ADDED);
     return allot_banks_as_allocator(banks);
@@ -44,15 +39,15 @@ static allot_allocator make_bitmap(void)
 
 static allot_allocator make_growing_slab(void)
 {
-    return allot_slab_as_allocator(allot_slab_init(new_heap()));
+    return allot_slab_as_allocator(allot_slab_init(fenced_heap(MEMORY_BYTES)));
 }
 
 static allot_allocator make_fixed_slab(void)
 {
     static const allot_slab_row rows[] = {{64, 5}, {256, 5}};
     const size_t bytes = allot_slab_bytes(rows, COUNT_OF(rows));
-    return allot_slab_as_allocator(
-        allot_slab_init_fixed(fenced_memory(bytes), bytes, rows, COUNT_OF(rows), new_heap()));
+    return allot_slab_as_allocator(allot_slab_init_fixed(
+        fenced_memory(bytes), bytes, rows, COUNT_OF(rows), fenced_heap(MEMORY_BYTES)));
 }
 
 static allot_allocator make_list_heap(void)

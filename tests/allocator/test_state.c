@@ -16,13 +16,6 @@ enum {
     HOLE_BYTES = 40,
 };
 
-static bool go_on(const allot_block *block, void *context)
-{
-    (void)block;
-    (void)context;
-    return true;
-}
-
 static void empty_quarantine(allot_allocator allocator)
 {
 #if ALLOT_GUARDS
@@ -40,7 +33,7 @@ static bool can_be_walked(allot_allocator allocator)
         return true;
     }
 #endif
-    return allot_walk(allocator, go_on, NULL);
+    return allot_walk(allocator, see_nothing, NULL);
 }
 
 static bool heap_is_sound(allot_instance *self)
@@ -95,7 +88,7 @@ static void a_heap_s_walk_stays_within_its_table_of_regions(void **state)
     assert_int_equal(allot_heap_add_region(heap, memory + HEAP_BYTES, HEAP_BYTES),
                      ALLOT_REGION_ADDED);
     state_of(heap)->region_count = UINT32_MAX;
-    assert_true(allot_heap_walk(heap, go_on, NULL));
+    assert_true(allot_heap_walk(heap, see_nothing, NULL));
     state_of(heap)->stamp.magic++;
     assert_false(can_be_walked(allot_heap_as_allocator(heap)));
 }
@@ -273,7 +266,7 @@ static void a_page_that_would_reach_below_the_map_is_damage(void **state)
 /// With a page below its books, a full page, a listed one, a spare, and a cache.
 static allot_slab *busy_slab(allot_cache **cache)
 {
-    allot_heap *const heap = allot_heap_init(fenced_memory(HEAP_BYTES), HEAP_BYTES);
+    allot_heap *const heap = fenced_heap(HEAP_BYTES);
     void *const lead = allot_heap_alloc(heap, 1000);
     allot_slab *const slab = allot_slab_init(heap);
     allot_heap_free(heap, lead);
@@ -301,7 +294,7 @@ static void a_growing_slab_s_check_finds_a_change_to_its_books_or_pages(void **s
 
 static bool cache_is_sound(allot_instance *self)
 {
-    const bool is_walked = allot_cache_walk((allot_cache *)self, go_on, NULL);
+    const bool is_walked = allot_cache_walk((allot_cache *)self, see_nothing, NULL);
     const bool is_sound = allot_cache_check((allot_cache *)self);
     assert_true(is_walked || !is_sound);
     return is_sound;

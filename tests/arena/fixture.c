@@ -7,11 +7,6 @@ allot_arena *fresh_arena(void)
     return allot_arena_init(fenced_memory(ARENA_BYTES), ARENA_BYTES);
 }
 
-allot_heap *fresh_parent(size_t bytes)
-{
-    return allot_heap_init(fenced_memory(bytes), bytes);
-}
-
 allot_stats assert_sound(allot_arena *arena)
 {
     assert_true(allot_arena_check(arena));

@@ -15,8 +15,6 @@ enum {
 /// An arena of ARENA_BYTES, which start at its handle.
 allot_arena *fresh_arena(void);
 
-allot_heap *fresh_parent(size_t bytes);
-
 /// Fails the test unless the walk, the statistics and the check all agree.
 allot_stats assert_sound(allot_arena *arena);
 

@@ -236,12 +236,6 @@ static void null_is_neither_resized_nor_released(void **state)
     assert_int_equal(assert_sound(arena).used_bytes, 0);
 }
 
-static bool stop_at_once(const allot_block *block, void *visits)
-{
-    (void)block;
-    return ++*(int *)visits == 0;
-}
-
 static void a_visitor_may_stop_the_walk(void **state)
 {
     (void)state;

@@ -9,7 +9,7 @@ typedef struct family {
 
 static family fresh_family(size_t heap_bytes)
 {
-    allot_heap *const heap = fresh_parent(heap_bytes);
+    allot_heap *const heap = fenced_heap(heap_bytes);
     return (family){heap, allot_arena_create(allot_heap_as_allocator(heap), CHUNK_BYTES)};
 }
 
@@ -53,7 +53,7 @@ static void rewind_reset_and_release_give_chunks_back(void **state)
 static void an_arena_in_a_buffer_turns_to_its_parent_only_when_full(void **state)
 {
     (void)state;
-    const family f = {fresh_parent(1 << 16), fresh_arena()};
+    const family f = {fenced_heap(1 << 16), fresh_arena()};
     assert_true(allot_arena_set_parent(f.arena, allot_heap_as_allocator(f.heap), CHUNK_BYTES));
     allot_arena_alloc(f.arena, allot_arena_stats(f.arena).free_bytes);
     assert_int_equal(lent(f), 0);
@@ -69,7 +69,7 @@ static void an_unusable_parent_or_chunk_size_is_refused(void **state)
 {
     (void)state;
     allot_arena *const arena = fresh_arena();
-    const allot_allocator parent = allot_heap_as_allocator(fresh_parent(4096));
+    const allot_allocator parent = allot_heap_as_allocator(fenced_heap(4096));
     assert_false(allot_arena_set_parent(arena, (allot_allocator){0}, CHUNK_BYTES));
     assert_false(allot_arena_set_parent(arena, allot_arena_as_allocator(arena), CHUNK_BYTES));
     assert_false(allot_arena_set_parent(arena, parent, 32));
@@ -115,7 +115,7 @@ static void a_block_that_grows_in_small_steps_is_seldom_copied(void **state)
 static void realloc_needs_no_more_of_the_parent_than_alloc_does(void **state)
 {
     (void)state;
-    allot_heap *const parent = fresh_parent(8192);
+    allot_heap *const parent = fenced_heap(8192);
     allot_arena *const arena = allot_arena_create(allot_heap_as_allocator(parent), CHUNK_BYTES);
     uint8_t *const block = memset(allot_arena_alloc(arena, 3000), 0x5A, 3000);
 

@@ -121,7 +121,7 @@ static void random_calls_in_a_buffer_match_the_model(void **state)
 static void random_calls_over_chunks_match_the_model_and_leak_none(void **state)
 {
     (void)state;
-    const allot_allocator parent = allot_heap_as_allocator(fresh_parent(1 << 14));
+    const allot_allocator parent = allot_heap_as_allocator(fenced_heap(1 << 14));
     for (uint32_t seed = 1; seed <= 10; seed++) {
         allot_arena *const arena = allot_arena_create(parent, CHUNK_BYTES + seed);
         run_model(arena, seed);

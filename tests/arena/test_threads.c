@@ -12,7 +12,7 @@ static bool check_arena(allot_instance *self)
 static void threads_share_an_arena_as_it_takes_chunks(void **state)
 {
     (void)state;
-    const allot_allocator parent = allot_heap_as_allocator(fresh_parent(4 << 20));
+    const allot_allocator parent = allot_heap_as_allocator(fenced_heap(4 << 20));
     allot_arena *const arena = allot_arena_create(parent, 16384);
     assert_threads_can_share(allot_arena_as_allocator(arena), check_arena, 7, 20000);
     assert_int_equal(assert_sound(arena).failures, 0);
@@ -40,7 +40,7 @@ static void a_check_never_reads_a_chunk_that_another_thread_gave_back(void **sta
 {
     (void)state;
     allot_arena *const arena =
-        allot_arena_create(allot_heap_as_allocator(fresh_parent(1 << 16)), CHUNK_BYTES);
+        allot_arena_create(allot_heap_as_allocator(fenced_heap(1 << 16)), CHUNK_BYTES);
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, extend_and_rewind, arena), 0);
     unsigned errors = 0;
@@ -56,7 +56,7 @@ static void the_lock_is_taken_once_a_call_or_once_a_chunk(void **state)
 {
     (void)state;
     allot_arena *const arena =
-        allot_arena_create(allot_heap_as_allocator(fresh_parent(1 << 17)), CHUNK_BYTES);
+        allot_arena_create(allot_heap_as_allocator(fenced_heap(1 << 17)), CHUNK_BYTES);
     locks_taken = 0;
     const allot_mark mark = allot_arena_mark(arena);
     allot_arena_realloc(arena, allot_arena_alloc(arena, 1), 1, 100);

@@ -17,17 +17,13 @@ static void threads_share_a_bitmap_with_blocks_that_take_several_holds(void **st
 
 static struct {
     allot_bitmap *bitmap;
-    unsigned unlocks_to_wait;
     uint8_t *block;
 } interrupt;
 
 static void allocate_in_the_way(void)
 {
-    if (interrupt.unlocks_to_wait-- == 0) {
-        after_unlock = NULL;
-        assert_true(allot_bitmap_check(interrupt.bitmap));
-        interrupt.block = allot_bitmap_aligned_alloc(interrupt.bitmap, 2048, 1);
-    }
+    assert_true(allot_bitmap_check(interrupt.bitmap));
+    interrupt.block = allot_bitmap_aligned_alloc(interrupt.bitmap, 2048, 1);
 }
 
 static void a_long_claim_gives_way_to_an_interrupt_at_any_pause(void **state)
@@ -41,9 +37,8 @@ static void a_long_claim_gives_way_to_an_interrupt_at_any_pause(void **state)
         const fixture f = fresh_bitmap(8192, 1);
         uint8_t *block = allot_bitmap_alloc(f.bitmap, 1);
         interrupt.bitmap = f.bitmap;
-        interrupt.unlocks_to_wait = unlocks / 2;
         interrupt.block = NULL;
-        after_unlock = allocate_in_the_way;
+        interrupt_after_unlocks(unlocks / 2, allocate_in_the_way);
         size_t held = bytes;
         if (!grows) {
             block = allot_bitmap_aligned_alloc(f.bitmap, 1, bytes);

@@ -1,6 +1,7 @@
 // The main loop, an interrupt and, where there is one, a second core use the heap at once.
 #include "allot_freertos.h"
 #include "board/cmocka.h"
+#include "support/random.h"
 
 #include <stdatomic.h>
 
@@ -19,9 +20,8 @@ static user users[] = {{.seed = 1}, {.seed = 2}, {.seed = 3}};
 
 static void replace_a_block(user *self, void *(*allocate)(size_t), void (*release)(void *))
 {
-    self->seed = self->seed * 1664525U + 1013904223U;
-    const uint8_t bytes = (uint8_t)(1U + (self->seed >> 25));
-    uint8_t **const slot = &self->blocks[(self->seed >> 16) % SLOTS];
+    const uint8_t bytes = (uint8_t)(1U + random_below(&self->seed, 128));
+    uint8_t **const slot = &self->blocks[random_below(&self->seed, SLOTS)];
     if (*slot != NULL) {
         assert_int_equal((*slot)[**slot - 1], **slot);
     }

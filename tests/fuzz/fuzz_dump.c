@@ -1,6 +1,7 @@
 /// Any file, as raw RAM, Intel HEX or an ELF core, gives a report or a refusal with its cause.
 #include "dump/examine.h"
 #include "report/inspect.h"
+#include "target.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,6 @@ enum {
     WINDOW_BYTES = 32,
 };
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
 
@@ -39,9 +39,7 @@ static bool is_reported(const dump_findings *findings)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     uint8_t *const contents = malloc(size == 0 ? 1 : size);
-    if (contents == NULL) {
-        abort();
-    }
+    require(contents != NULL);
     memcpy(contents, data, size);
     const examine_options options = {.is_whole_ram = true};
     dump_image image = {0};
@@ -52,9 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         memory_settle(&image.memory, &error) &&
         examine_dump(&image, NULL, &options, &findings, &error) &&
         findings_are_conclusive(&findings, &error);
-    if (has_answer ? !is_reported(&findings) : error.cause[0] == '\0') {
-        abort();
-    }
+    require(has_answer ? is_reported(&findings) : error.cause[0] != '\0');
     findings_release(&findings);
     image_release(&image);
     return 0;

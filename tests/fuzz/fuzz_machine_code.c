@@ -1,21 +1,13 @@
 /// Any bytes, as Arm or Thumb code, get bounds that make sense or an obstacle that says why not.
+#include "target.h"
 #include "wcet/bounds.h"
 
 #include <stdlib.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 enum {
     ADDRESS = 0x1000,
     FUNCTIONS = 4,
 };
-
-static void require(bool condition)
-{
-    if (!condition) {
-        abort();
-    }
-}
 
 static void check_bounds(function_bounds bounds)
 {

@@ -7,13 +7,9 @@ static bool parse(const char *text, size_t bytes, FILE *errors)
     (void)bytes;
     pool_table pools;
     const bool is_read = plan_header_parse("plan.h", text, errors, &pools);
-    if (is_read && pools.count - 1 >= ALLOT_SLAB_MAX_ROWS) {
-        abort();
-    }
+    require(!is_read || pools.count - 1 < ALLOT_SLAB_MAX_ROWS);
     return is_read;
 }
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

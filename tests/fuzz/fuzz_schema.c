@@ -11,8 +11,6 @@ static bool parse(const char *text, size_t bytes, FILE *errors)
     return is_sound;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     try_text(data, size, parse, "^\n");

@@ -2,6 +2,7 @@
 /// Each block is given its right checksum, or the fuzzer would get no further than that.
 #include "shop.h"
 #include "store/snapshot.h"
+#include "target.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,13 +15,6 @@ typedef struct input {
     size_t blocks;
     store_stream sum;
 } input;
-
-static void require(bool holds)
-{
-    if (!holds) {
-        abort();
-    }
-}
 
 static bool read_sealed(void *context, uint8_t *block)
 {
@@ -46,8 +40,6 @@ static bool write_saved(void *count, const uint8_t *block)
     memcpy(saved[(*(size_t *)count)++], block, ALLOT_SNAPSHOT_BLOCK_BYTES);
     return true;
 }
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

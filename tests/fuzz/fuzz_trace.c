@@ -1,21 +1,13 @@
 /// Any text trace, mtrace log, recording or dump of a recorder gives a trace that keeps the
 /// promises of trace.h, or an error that is safe to print. One reader takes them all, so one fuzzer
 /// does.
+#include "target.h"
 #include "trace/chunk.h"
 #include "trace/trace.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void require(bool condition)
-{
-    if (!condition) {
-        abort();
-    }
-}
 
 static void require_printable(const char *text)
 {

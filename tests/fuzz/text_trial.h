@@ -2,6 +2,8 @@
 #ifndef ALLOT_TESTS_FUZZ_TEXT_TRIAL_H
 #define ALLOT_TESTS_FUZZ_TEXT_TRIAL_H
 
+#include "target.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -19,15 +21,11 @@ static inline void try_text(const uint8_t *data, size_t size, text_parser *parse
     char *message = NULL;
     size_t message_bytes = 0;
     FILE *const errors = open_memstream(&message, &message_bytes);
-    if (text == NULL || errors == NULL) {
-        abort();
-    }
+    require(text != NULL && errors != NULL);
     memcpy(text, data, size);
     const bool is_sound = parse(text, size, errors);
     fclose(errors);
-    if (is_sound ? message_bytes != 0 : strstr(message, mark) == NULL) {
-        abort();
-    }
+    require(is_sound ? message_bytes == 0 : strstr(message, mark) != NULL);
     free(message);
     free(text);
 }

@@ -123,8 +123,7 @@ static void assert_scopes_keep_accounts(allot_allocator parent)
 static void a_rewind_credits_what_it_drops_whatever_the_parent(void **state)
 {
     (void)state;
-    assert_scopes_keep_accounts(
-        allot_heap_as_allocator(allot_heap_init(fenced_memory(MEMORY_BYTES), MEMORY_BYTES)));
+    assert_scopes_keep_accounts(allot_heap_as_allocator(fenced_heap(MEMORY_BYTES)));
     assert_scopes_keep_accounts(allot_list_heap_as_allocator(
         allot_list_heap_init(fenced_memory(MEMORY_BYTES), MEMORY_BYTES, ALLOT_FIRST_FIT)));
 }
@@ -194,8 +193,7 @@ static void a_stale_mark_drops_nothing(void **state)
 static void a_bad_argument_or_a_parent_without_room_changes_nothing(void **state)
 {
     (void)state;
-    const allot_allocator parent =
-        allot_heap_as_allocator(allot_heap_init(fenced_memory(8192), 8192));
+    const allot_allocator parent = allot_heap_as_allocator(fenced_heap(8192));
     allot_arena *const arena = use(allot_arena_create(parent, 2048));
     void *const block = alloc_here(10);
     assert_null(allot_arena_aligned_alloc(arena, 24, 1));

@@ -25,8 +25,7 @@ static void destruct(void *object, void *context)
 
 static allot_cache *new_growing_cache(const allot_object_type *type)
 {
-    allot_slab *const slab =
-        allot_slab_init(allot_heap_init(fenced_memory(HEAP_BYTES), HEAP_BYTES));
+    allot_slab *const slab = allot_slab_init(fenced_heap(HEAP_BYTES));
     allocator = allot_slab_as_allocator(slab);
     return allot_cache_create(slab, type);
 }
@@ -161,14 +160,10 @@ static void each_wrong_pointer_to_an_object_is_named(void **state)
 }
 
 static uint8_t *page_header;
-static unsigned unlocks_to_go;
 
 static void spoil_as_an_interrupt(void)
 {
-    if (unlocks_to_go-- == 0) {
-        after_unlock = NULL;
-        *page_header ^= 1U;
-    }
+    *page_header ^= 1U;
 }
 
 static void a_page_that_is_spoilt_during_a_free_is_reported_or_done_with(void **state)
@@ -183,8 +178,7 @@ static void a_page_that_is_spoilt_during_a_free_is_reported_or_done_with(void **
         uint8_t *const below = alloc_object(cache);
         const size_t slot_bytes = (size_t)(top - below);
         page_header = top - ALLOT_GUARD_FRONT_BYTES + slot_bytes;
-        unlocks_to_go = unlocks;
-        after_unlock = spoil_as_an_interrupt;
+        interrupt_after_unlocks(unlocks, spoil_as_an_interrupt);
         allot_cache_free(cache, below);
         if (after_unlock == NULL) {
             *page_header ^= 1U;

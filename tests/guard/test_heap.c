@@ -11,7 +11,7 @@
 
 static allot_heap *new_heap(size_t bytes)
 {
-    allot_heap *const heap = allot_heap_init(fenced_memory(bytes), bytes);
+    allot_heap *const heap = fenced_heap(bytes);
     allocator = allot_heap_as_allocator(heap);
     return heap;
 }

@@ -18,7 +18,7 @@ static allot_heap *heap;
 
 static allot_slab *new_slab(bool is_fixed)
 {
-    heap = allot_heap_init(fenced_memory(HEAP_BYTES), HEAP_BYTES);
+    heap = fenced_heap(HEAP_BYTES);
     allot_slab *const slab = is_fixed ? table_init(heap) : allot_slab_init(heap);
     allocator = allot_slab_as_allocator(slab);
     return slab;
@@ -133,7 +133,7 @@ static void a_page_is_no_leak_and_hides_none(void **state)
 static void a_search_of_the_heap_alone_follows_the_pointers_in_slots(void **state)
 {
     (void)state;
-    allot_heap *const heap = allot_heap_init(fenced_memory(16384), 16384);
+    allot_heap *const heap = fenced_heap(16384);
     allot_slab *const slab = allot_slab_init(heap);
     void **const slot = allot_slab_alloc(slab, sizeof *slot);
     *slot = allot_heap_alloc(heap, 1000);
@@ -231,7 +231,7 @@ static void an_overrun_through_a_whole_page_is_blamed_on_no_slot(void **state)
     END_IF_SANITIZED();
     // The search for a size ends at the start of the heap, or beyond the largest slot.
     for (size_t lead_bytes = 1000; lead_bytes < 100000; lead_bytes *= 70) {
-        heap = allot_heap_init(fenced_memory(100000), 100000);
+        heap = fenced_heap(100000);
         allocator = allot_slab_as_allocator(allot_slab_init(heap));
         uint8_t *const large = alloc_here(lead_bytes);
         uint8_t *top;

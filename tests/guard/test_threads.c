@@ -34,14 +34,10 @@ static void a_check_in_the_middle_of_any_call_finds_no_damage(void **state)
 }
 
 static uint8_t *contested;
-static unsigned unlocks_to_go;
 
 static void free_as_an_interrupt(void)
 {
-    if (unlocks_to_go-- == 0) {
-        after_unlock = NULL;
-        free_here(contested);
-    }
+    free_here(contested);
 }
 
 static void of_two_frees_at_once_one_is_a_double_free(void **state)
@@ -49,8 +45,7 @@ static void of_two_frees_at_once_one_is_a_double_free(void **state)
     (void)state;
     for (unsigned unlocks = 0; after_unlock == NULL; unlocks++) {
         contested = alloc_here(20);
-        unlocks_to_go = unlocks;
-        after_unlock = free_as_an_interrupt;
+        interrupt_after_unlocks(unlocks, free_as_an_interrupt);
         free_here(contested);
         if (after_unlock == NULL) {
             (void)claim_fault(ALLOT_FAULT_DOUBLE_FREE, contested);

@@ -174,12 +174,6 @@ static bool free_if_used(const allot_block *block, void *heap)
     return true;
 }
 
-static bool stop_at_once(const allot_block *block, void *visits)
-{
-    (void)block;
-    return ++*(int *)visits == 0;
-}
-
 static void a_visitor_may_stop_the_walk_or_free_what_it_is_shown(void **state)
 {
     (void)state;

@@ -63,15 +63,17 @@ static void unusable_memory_is_refused_untouched(void **state)
     (void)state;
     const fixture f = fresh_heap(4096);
     uint8_t *const memory = fenced_memory(ALLOT_HEAP_MIN_BYTES);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): a region that would wrap round the address space
-    void *const at_the_top = (void *)(UINTPTR_MAX - 1000);
     const snapshot before = take_snapshot(memory, ALLOT_HEAP_MIN_BYTES);
     const struct {
         void *memory;
         size_t bytes;
     } cases[] = {
-        {NULL, 4096},       {memory, 0},        {memory, ALLOT_HEAP_MIN_BYTES - 8},
-        {memory, SIZE_MAX}, {at_the_top, 4096}, {memory, ALLOT_HEAP_MIN_BYTES - 1},
+        {NULL, 4096},
+        {memory, 0},
+        {memory, ALLOT_HEAP_MIN_BYTES - 8},
+        {memory, SIZE_MAX},
+        {wrapping_memory(4096), 4096},
+        {memory, ALLOT_HEAP_MIN_BYTES - 1},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_null(allot_heap_init(cases[i].memory, cases[i].bytes));

@@ -20,7 +20,7 @@ static bool check_heap(allot_instance *self)
 static void threads_share_a_heap_and_it_checks_out_meanwhile(void **state)
 {
     (void)state;
-    allot_heap *const heap = allot_heap_init(fenced_memory(HEAP_BYTES), HEAP_BYTES);
+    allot_heap *const heap = fenced_heap(HEAP_BYTES);
     const size_t whole = allot_heap_largest_alloc(heap);
     assert_threads_can_share(allot_heap_as_allocator(heap), check_heap, 9, 100000);
     assert_int_equal(allot_heap_stats(heap).used_bytes, 0);
@@ -30,7 +30,7 @@ static void threads_share_a_heap_and_it_checks_out_meanwhile(void **state)
 static void alloc_and_free_lock_once_and_a_check_for_every_two_blocks(void **state)
 {
     (void)state;
-    allot_heap *const heap = allot_heap_init(fenced_memory(HEAP_BYTES), HEAP_BYTES);
+    allot_heap *const heap = fenced_heap(HEAP_BYTES);
     void *blocks[2000];
     locks_taken = 0;
     for (size_t i = 0; i < COUNT_OF(blocks); i++) {
@@ -60,7 +60,7 @@ static void a_realloc_keeps_no_large_hole_from_others_while_it_copies(void **sta
 {
     (void)state;
     for (size_t alignment = 8; alignment <= 256; alignment *= 2) {
-        interrupted = allot_heap_init(fenced_memory(HEAP_BYTES), HEAP_BYTES);
+        interrupted = fenced_heap(HEAP_BYTES);
         void *const hole = allot_heap_aligned_alloc(interrupted, 256, HEAP_BYTES / 2);
         void *taken[64];
         for (size_t i = 0; i < COUNT_OF(taken); i++) {
@@ -130,7 +130,7 @@ static void spoil_neighbour(void)
 static void damage_that_comes_while_a_block_slides_is_reported_and_loses_nothing(void **state)
 {
     (void)state;
-    allot_heap *const heap = allot_heap_init(fenced_memory(8192), 8192);
+    allot_heap *const heap = fenced_heap(8192);
     void *const before = allot_heap_alloc(heap, 400);
     void *const block = allot_heap_alloc(heap, 400);
     neighbour = allot_heap_alloc(heap, 400);
@@ -147,7 +147,7 @@ static void damage_that_comes_while_a_block_slides_is_reported_and_loses_nothing
 static void a_count_of_holes_ends_at_a_size_that_is_off_the_alignment(void **state)
 {
     (void)state;
-    allot_heap *const heap = allot_heap_init(fenced_memory(8192), 8192);
+    allot_heap *const heap = fenced_heap(8192);
     uint32_t *blocks[4];
     for (size_t i = 0; i < COUNT_OF(blocks); i++) {
         blocks[i] = allot_heap_alloc(heap, 400);

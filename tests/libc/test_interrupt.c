@@ -1,5 +1,7 @@
-// An interrupt handler allocates while main does with no setting changed.
+// An interrupt handler allocates while main does, with no setting changed.
 // It uses only the C library, so that a build without Allot can show that the test bites.
+#include "support/random.h"
+
 #include <cmocka.h>
 
 #include <malloc.h>
@@ -25,9 +27,8 @@ static volatile bool main_is_in_call;
 /// Checks a block, which is filled with its size, and replaces it with one of another size.
 static void replace_a_block(client *self, volatile bool *is_in_call)
 {
-    self->seed = self->seed * 1664525U + 1013904223U;
-    const uint32_t slot = self->seed >> 29;
-    const uint8_t bytes = (uint8_t)(self->seed >> 16 & 63U) + 1U;
+    const uint32_t slot = random_below(&self->seed, SLOTS);
+    const uint8_t bytes = (uint8_t)(1U + random_below(&self->seed, 64));
     uint8_t *block = self->blocks[slot];
     for (size_t i = 0; i < self->sizes[slot]; i++) {
         assert_int_equal(block[i], self->sizes[slot]);

@@ -1,46 +1,18 @@
 // Built with a real lock, at -O3 and with link-time optimisation.
 #include "list/fixture.h"
+#include "support/sharing.h"
 
-#include <pthread.h>
-
-/// Returns `shared` if all went well. Each thread also checks the heap while the others change it.
-static void *use_and_check(void *shared)
+static bool check_list(allot_instance *self)
 {
-    allot_list_heap *const heap = shared;
-    static _Atomic uint32_t next_seed = 1;
-    uint32_t seed = next_seed++;
-    bool is_well = true;
-    for (uint32_t round = 0; round < 3000; round++) {
-        void *blocks[8];
-        const uint32_t pattern = seed;
-        const size_t bytes = 1 + random_size(&seed, 8);
-        for (size_t i = 0; i < COUNT_OF(blocks); i++) {
-            blocks[i] = allot_list_heap_alloc(heap, bytes);
-            fill_pattern(blocks[i], bytes, pattern);
-        }
-        is_well = is_well && allot_list_heap_check(heap);
-        for (size_t i = 0; i < COUNT_OF(blocks); i++) {
-            void *const block = blocks[i * 3 % COUNT_OF(blocks)];
-            is_well = is_well && has_pattern(block, bytes, pattern);
-            allot_list_heap_free(heap, block);
-        }
-    }
-    return is_well && take_reports().faults == 0 ? shared : NULL;
+    return allot_list_heap_check((allot_list_heap *)self);
 }
 
 static void threads_share_a_list_heap_and_it_checks_out_meanwhile(void **state)
 {
     (void)state;
     const list_fixture f = fresh_list(65536, ALLOT_FIRST_FIT);
-    pthread_t threads[3];
-    for (size_t i = 0; i < COUNT_OF(threads); i++) {
-        assert_int_equal(pthread_create(&threads[i], NULL, use_and_check, f.heap), 0);
-    }
-    for (size_t i = 0; i < COUNT_OF(threads); i++) {
-        void *result = NULL;
-        pthread_join(threads[i], &result);
-        assert_non_null(result);
-    }
+    assert_threads_can_share(allot_list_heap_as_allocator(f.heap), check_list, 8, 24000);
+    assert_int_equal(allot_list_heap_stats(f.heap).failures, 0);
     assert_int_equal(count_holes(&f), 1);
     assert_int_equal(allot_list_heap_stats(f.heap).used_bytes, 0);
 }

@@ -170,7 +170,7 @@ static void a_heap_of_any_size_works_in_full_or_is_refused_untouched(void **stat
     assert_null(allot_local_group_init(NULL));
     unsigned served = 0;
     for (size_t bytes = 1500; bytes < 8000; bytes += 97) {
-        fixture f = {.heap = allot_heap_init(fenced_memory(bytes), bytes)};
+        fixture f = {.heap = fenced_heap(bytes)};
         f.group = allot_local_group_init(f.heap);
         if (f.group == NULL) {
             assert_int_equal(allot_heap_stats(f.heap).used_bytes, 0);

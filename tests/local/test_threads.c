@@ -54,7 +54,7 @@ static void *interrupt(void *self)
 static void sixty_four_threads_that_come_and_go_lose_nothing(void **state)
 {
     (void)state;
-    allot_heap *const heap = allot_heap_init(fenced_memory(HEAP_BYTES), HEAP_BYTES);
+    allot_heap *const heap = fenced_heap(HEAP_BYTES);
     static trader traders[THREADS + 1];
     traders_gather(traders, COUNT_OF(traders), heap);
     allot_local *const onlooker = allot_local_join(traders->group, ALLOT_NO_QUOTA);
@@ -107,7 +107,7 @@ static void *consume(void *group)
 static void a_producer_and_a_consumer_stay_within_the_bound(void **state)
 {
     (void)state;
-    allot_heap *const heap = allot_heap_init(fenced_memory(HEAP_BYTES), HEAP_BYTES);
+    allot_heap *const heap = fenced_heap(HEAP_BYTES);
     allot_local_group *const group = allot_local_group_init(heap);
     allot_local *const local = allot_local_join(group, ALLOT_NO_QUOTA);
     const pthread_t consumer = start(consume, group);

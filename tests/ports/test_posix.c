@@ -26,7 +26,7 @@ static void *work(void *argument)
 
 static void while_threads_share_a_heap(void (*repeat)(allot_heap *heap), int times)
 {
-    allot_heap *const heap = allot_heap_init(fenced_memory(HEAP_BYTES), HEAP_BYTES);
+    allot_heap *const heap = fenced_heap(HEAP_BYTES);
     worker workers[THREADS];
     pthread_t threads[THREADS];
     told_to_stop = false;

@@ -70,14 +70,14 @@ static void *written(void *block, size_t bytes)
     return block;
 }
 
-static void *any_block(uint64_t *seed)
+static void *any_block(uint32_t *seed)
 {
-    const size_t bytes = next_below(seed, (size_t)16 << next_below(seed, 14)) + 1;
-    switch (next_below(seed, 4)) {
+    const size_t bytes = random_below(seed, 16U << random_below(seed, 14)) + 1;
+    switch (random_below(seed, 4)) {
     case 0:
         return written(calloc(1, bytes), bytes);
     case 1:
-        return written(aligned_alloc((size_t)16 << next_below(seed, 10), bytes), bytes);
+        return written(aligned_alloc((size_t)16 << random_below(seed, 10), bytes), bytes);
     default:
         return written(malloc(bytes), bytes);
     }
@@ -93,14 +93,14 @@ __attribute__((noinline)) static void touch_stack(void)
 
 static void *run(void *argument)
 {
-    uint64_t seed = *(const uint64_t *)argument;
+    uint32_t seed = *(const uint32_t *)argument;
     void *hoard[HOARD_BLOCKS] = {0};
     touch_stack(); // That is the program's to do.
     watch_system_calls();
     const long before = faults_so_far();
     for (unsigned step = 0; step < 30000; step++) {
         void *const old =
-            atomic_exchange(&market[next_below(&seed, COUNT_OF(market))], any_block(&seed));
+            atomic_exchange(&market[random_below(&seed, COUNT_OF(market))], any_block(&seed));
         void *const resized = step % 4 == 0 && old != NULL ? realloc(old, step + 1) : NULL;
         free(resized != NULL ? resized : old);
     }
@@ -119,7 +119,7 @@ static void *run(void *argument)
 
 int main(void)
 {
-    static uint64_t seeds[THREADS] = {1, 2, 3, 4};
+    static uint32_t seeds[THREADS] = {1, 2, 3, 4};
     signal(SIGSYS, on_system_call);
     memset(market, 0, sizeof market);
     system_calls = refusals = 0;

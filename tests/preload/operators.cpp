@@ -6,9 +6,11 @@
 #include <new>
 
 #define REQUIRE(condition)                                                                         \
-    if (!(condition)) {                                                                            \
-        return __LINE__;                                                                           \
-    }
+    do {                                                                                           \
+        if (!(condition)) {                                                                        \
+            return __LINE__;                                                                       \
+        }                                                                                          \
+    } while (false)
 
 namespace
 {
@@ -65,8 +67,8 @@ extern "C" int try_operators()
     wide *const blocks[] = {new wide, new (std::nothrow) wide, new wide[3],
                             new (std::nothrow) wide[3]};
     for (wide *const block : blocks) {
-        REQUIRE(reinterpret_cast<std::uintptr_t>(block) % alignof(wide) == 0)
-        REQUIRE(malloc_usable_size(block) >= sizeof(wide))
+        REQUIRE(reinterpret_cast<std::uintptr_t>(block) % alignof(wide) == 0);
+        REQUIRE(malloc_usable_size(block) >= sizeof(wide));
     }
     delete blocks[0];
     delete blocks[1];
@@ -75,16 +77,16 @@ extern "C" int try_operators()
 
     const std::size_t huge = SIZE_MAX / 4;
     const std::align_val_t line{64};
-    REQUIRE(throws([=] { return operator new(huge); }))
-    REQUIRE(throws([=] { return operator new[](huge, line); }))
-    REQUIRE(operator new[](huge, std::nothrow) == nullptr)
+    REQUIRE(throws([=] { return operator new(huge); }));
+    REQUIRE(throws([=] { return operator new[](huge, line); }));
+    REQUIRE(operator new[](huge, std::nothrow) == nullptr);
     std::set_new_handler(give_up_at_the_third_call);
-    REQUIRE(throws([=] { return operator new(huge, line); }) && handler_calls == 3)
-    REQUIRE(operator new(huge, line, std::nothrow) == nullptr &&handler_calls == 6)
+    REQUIRE(throws([=] { return operator new(huge, line); }) && handler_calls == 3);
+    REQUIRE(operator new(huge, line, std::nothrow) == nullptr &&handler_calls == 6);
 #ifdef REPLACES_OPERATORS
-    REQUIRE(replaced_calls == 10)
+    REQUIRE(replaced_calls == 10);
 #else
-    REQUIRE(operator new(huge, std::nothrow) == nullptr &&handler_calls == 9 + replaced_calls)
+    REQUIRE(operator new(huge, std::nothrow) == nullptr &&handler_calls == 9 + replaced_calls);
 #endif
     return 0;
 }

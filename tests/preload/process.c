@@ -82,12 +82,6 @@ void *join_thread(pthread_t thread)
     return result;
 }
 
-size_t next_below(uint64_t *seed, size_t limit)
-{
-    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-    return (size_t)((*seed >> 32) * limit >> 32);
-}
-
 void *make_sealed(size_t bytes)
 {
     uint32_t *const block = malloc(bytes);

@@ -2,6 +2,8 @@
 #ifndef ALLOT_TESTS_PRELOAD_PROCESS_H
 #define ALLOT_TESTS_PRELOAD_PROCESS_H
 
+#include "support/random.h"
+
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -34,9 +36,6 @@ size_t mapped_bytes(void);
 
 pthread_t start_thread(void *(*run)(void *), void *argument);
 void *join_thread(pthread_t thread);
-
-/// The next number of the sequence that `*seed` stands for, below `limit`.
-size_t next_below(uint64_t *seed, size_t limit);
 
 /// A block of at least 8 bytes that says its size and can be verified, and its verified release.
 void *make_sealed(size_t bytes);

@@ -20,10 +20,10 @@ static void blocks_of_every_size_keep_their_contents_as_they_are_resized(void **
         uint8_t *address;
         size_t bytes;
     } blocks[64] = {{0}};
-    uint64_t seed = 1;
+    uint32_t seed = 1;
     for (unsigned step = 0; step < 6000; step++) {
-        const size_t i = next_below(&seed, COUNT_OF(blocks));
-        const size_t bytes = next_below(&seed, (size_t)2 << next_below(&seed, 21)) + 1;
+        const size_t i = random_below(&seed, COUNT_OF(blocks));
+        const size_t bytes = random_below(&seed, 2U << random_below(&seed, 21)) + 1;
         uint8_t *const moved = realloc(blocks[i].address, bytes);
         const size_t kept = bytes < blocks[i].bytes ? bytes : blocks[i].bytes;
         REQUIRE(moved != NULL && (uintptr_t)moved % 16 == 0);
@@ -41,10 +41,10 @@ static void calloc_gives_zeros_from_used_fresh_and_purged_memory(void **state)
 {
     (void)state;
     uint8_t *blocks[40] = {0};
-    uint64_t seed = 2;
+    uint32_t seed = 2;
     for (unsigned step = 0; step < 2000; step++) {
-        uint8_t **const block = &blocks[next_below(&seed, COUNT_OF(blocks))];
-        const size_t bytes = next_below(&seed, (size_t)2 << next_below(&seed, 20)) + 1;
+        uint8_t **const block = &blocks[random_below(&seed, COUNT_OF(blocks))];
+        const size_t bytes = random_below(&seed, 2U << random_below(&seed, 20)) + 1;
         free(*block);
         if (step % 50 == 0) {
             malloc_trim(0);

@@ -64,9 +64,9 @@ static void swell_and_drain_many_classes(void)
     malloc_trim(0);
     const size_t before = resident_bytes();
     void *mixed[4000];
-    uint64_t seed = 1;
+    uint32_t seed = 1;
     for (size_t i = 0; i < COUNT_OF(mixed); i++) {
-        const size_t bytes = next_below(&seed, 32 << 10) + 1;
+        const size_t bytes = random_below(&seed, 32 << 10) + 1;
         mixed[i] = memset(malloc(bytes), 1, bytes);
     }
     for (size_t i = 0; i < COUNT_OF(mixed); i++) {
@@ -84,12 +84,12 @@ static void caches_do_not_pin_the_memory_of_a_program_that_shrinks(void **state)
 static void *churn_large_blocks(void *trims)
 {
     void *held[64] = {0};
-    uint64_t seed = 1;
+    uint32_t seed = 1;
     const size_t before = mallinfo2().uordblks;
     for (unsigned i = 0; i < 20000; i++) {
-        void **const block = &held[next_below(&seed, COUNT_OF(held))];
-        const size_t alignment = (size_t)16 << next_below(&seed, 14);
-        const size_t bytes = next_below(&seed, (size_t)4096 << next_below(&seed, 8)) + 1;
+        void **const block = &held[random_below(&seed, COUNT_OF(held))];
+        const size_t alignment = (size_t)16 << random_below(&seed, 14);
+        const size_t bytes = random_below(&seed, 4096U << random_below(&seed, 8)) + 1;
         REQUIRE(*block == NULL || *(void **)*block == block);
         free(*block);
         *block = memalign(i % 2 == 0 ? alignment : 16, bytes);
@@ -128,9 +128,9 @@ static void stashed_blocks_suit_their_requests_count_as_free_and_go_back(void **
 static void touch_large_blocks_once(void)
 {
     const size_t before = resident_bytes();
-    uint64_t seed = 1;
+    uint32_t seed = 1;
     for (unsigned i = 0; i < 2000; i++) {
-        *(volatile uint8_t *)malloc(next_below(&seed, 256 << 10) + 1) = 1;
+        *(volatile uint8_t *)malloc(random_below(&seed, 256 << 10) + 1) = 1;
     }
     REQUIRE(resident_bytes() <= before + 32 * MIB); // Of 250.
 }

@@ -14,11 +14,11 @@ static atomic_uint next_seed;
 /// Swaps new blocks for ones that any thread may have made.
 static void trade(unsigned steps)
 {
-    uint64_t seed = next_seed++;
+    uint32_t seed = ++next_seed;
     for (unsigned step = 0; step < steps; step++) {
-        const size_t bytes = 8 + next_below(&seed, step % 16 == 0 ? 40000 : 300);
+        const size_t bytes = 8 + random_below(&seed, step % 16 == 0 ? 40000 : 300);
         free_sealed(
-            atomic_exchange(&market[next_below(&seed, COUNT_OF(market))], make_sealed(bytes)));
+            atomic_exchange(&market[random_below(&seed, COUNT_OF(market))], make_sealed(bytes)));
     }
 }
 

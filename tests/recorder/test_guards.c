@@ -14,7 +14,7 @@ static allot_allocator recorded_heap(void)
 {
     recorded = (allot_recorded_allocator){
         .recorder = events_init(),
-        .inner = allot_heap_as_allocator(allot_heap_init(fenced_memory(8192), 8192)),
+        .inner = allot_heap_as_allocator(fenced_heap(8192)),
     };
     return allot_recorded_as_allocator(&recorded);
 }

@@ -201,7 +201,7 @@ static void a_recorded_allocator_notes_each_call_once(void **state)
     (void)state;
     allot_recorded_allocator recorded = {
         .recorder = start_recorder(2, NULL),
-        .inner = allot_heap_as_allocator(allot_heap_init(fenced_memory(8192), 8192)),
+        .inner = allot_heap_as_allocator(fenced_heap(8192)),
     };
     const allot_allocator allocator = allot_recorded_as_allocator(&recorded);
     void *first = allot_alloc(allocator, 10);

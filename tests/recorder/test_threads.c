@@ -84,7 +84,7 @@ static void threads_that_reuse_addresses_at_once_leave_a_consistent_trace(void *
     (void)state;
     allot_recorded_allocator recorded = {
         .recorder = start_recorder(4000, write_to_wire),
-        .inner = allot_heap_as_allocator(allot_heap_init(fenced_memory(16384), 16384)),
+        .inner = allot_heap_as_allocator(fenced_heap(16384)),
     };
     shared = allot_recorded_as_allocator(&recorded);
     pthread_t threads[THREADS];

@@ -1,12 +1,5 @@
 #include "slab/fixture.h"
 
-allot_heap *fresh_heap(size_t bytes)
-{
-    allot_heap *const heap = allot_heap_init(fenced_memory(bytes), bytes);
-    assert_non_null(heap);
-    return heap;
-}
-
 fixture growing_slab(size_t heap_bytes)
 {
     uint8_t *const memory = fenced_memory(heap_bytes);

@@ -19,7 +19,6 @@ typedef struct fixture {
     size_t bytes;
 } fixture;
 
-allot_heap *fresh_heap(size_t bytes);
 fixture growing_slab(size_t heap_bytes);
 fixture fixed_slab(const allot_slab_row *rows, size_t row_count, allot_heap *heap);
 

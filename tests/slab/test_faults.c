@@ -128,13 +128,6 @@ static void a_write_to_a_freed_slot_harms_nothing(void **state)
     assert_sound(f.slab);
 }
 
-static bool see_nothing(const allot_block *block, void *context)
-{
-    (void)block;
-    (void)context;
-    return true;
-}
-
 static void an_overrun_into_a_page_header_stops_the_page(void **state)
 {
     (void)state;

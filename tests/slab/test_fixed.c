@@ -98,7 +98,7 @@ static bool lies_in(const fixture *f, const uint8_t *block)
 static void the_heap_serves_what_the_table_does_not(void **state)
 {
     (void)state;
-    const fixture f = fixed_slab(table, COUNT_OF(table), fresh_heap(HEAP_BYTES));
+    const fixture f = fixed_slab(table, COUNT_OF(table), fenced_heap(HEAP_BYTES));
     assert_true(lies_in(&f, must_alloc(f.slab, 1000)));
     uint8_t *const others[] = {must_alloc(f.slab, 1000), must_alloc(f.slab, 200),
                                must_alloc(f.slab, 5000), allot_slab_aligned_alloc(f.slab, 512, 1)};
@@ -113,7 +113,7 @@ static void the_heap_serves_what_the_table_does_not(void **state)
 static void a_shrunk_block_leaves_its_row(void **state)
 {
     (void)state;
-    const fixture f = fixed_slab(table, COUNT_OF(table), fresh_heap(HEAP_BYTES));
+    const fixture f = fixed_slab(table, COUNT_OF(table), fenced_heap(HEAP_BYTES));
     for (size_t bytes = 100; bytes <= 200; bytes += 100) {
         uint8_t *const large = must_alloc(f.slab, 1500);
         assert_true(lies_in(&f, large));
@@ -183,19 +183,13 @@ static void sizes_that_could_wrap_fail_with_or_without_a_heap(void **state)
 {
     (void)state;
     assert_huge_sizes_fail(allot_slab_as_allocator(net_init(NULL)));
-    assert_huge_sizes_fail(allot_slab_as_allocator(net_init(fresh_heap(HEAP_BYTES))));
-}
-
-static bool stop_at_once(const allot_block *block, void *visits)
-{
-    (void)block;
-    return ++*(int *)visits == 0;
+    assert_huge_sizes_fail(allot_slab_as_allocator(net_init(fenced_heap(HEAP_BYTES))));
 }
 
 static void a_walk_that_is_stopped_in_the_table_leaves_out_the_heap(void **state)
 {
     (void)state;
-    const fixture f = fixed_slab(table, 1, fresh_heap(4096));
+    const fixture f = fixed_slab(table, 1, fenced_heap(4096));
     int visits = 0;
     assert_true(allot_slab_walk(f.slab, stop_at_once, &visits));
     assert_int_equal(visits, 1);

@@ -29,9 +29,9 @@ static void init_refuses_a_heap_without_room_and_works_in_any_other(void **state
 {
     (void)state;
     assert_null(allot_slab_init(NULL));
-    assert_null(allot_slab_init(fresh_heap(ALLOT_HEAP_MIN_BYTES)));
+    assert_null(allot_slab_init(fenced_heap(ALLOT_HEAP_MIN_BYTES)));
     for (size_t bytes = ALLOT_HEAP_MIN_BYTES; bytes < 2048; bytes += 7) {
-        allot_heap *const heap = fresh_heap(bytes);
+        allot_heap *const heap = fenced_heap(bytes);
         allot_slab *const slab = allot_slab_init(heap);
         assert_int_equal(allot_heap_stats(heap).failures, 0);
         if (slab == NULL) {

@@ -80,7 +80,7 @@ static void a_fixed_slab_keeps_every_block_with_or_without_a_heap(void **state)
     (void)state;
     static const allot_slab_row rows[] = {{8, 700}, {72, 301}, {192, 0}, {300, 29}, {3000, 61}};
     run_randomly(fixed_slab(rows, COUNT_OF(rows), NULL).slab, 2);
-    run_randomly(fixed_slab(rows, COUNT_OF(rows), fresh_heap(65536)).slab, 3);
+    run_randomly(fixed_slab(rows, COUNT_OF(rows), fenced_heap(65536)).slab, 3);
 }
 
 static void placement_does_not_depend_on_the_address(void **state)

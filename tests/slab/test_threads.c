@@ -90,7 +90,7 @@ static void threads_share_a_fixed_slab_and_cache(void **state)
 {
     (void)state;
     static const allot_slab_row rows[] = {{32, 100}, {128, 50}, {512, 10}};
-    share(fixed_slab(rows, COUNT_OF(rows), fresh_heap(1 << 20)).slab,
+    share(fixed_slab(rows, COUNT_OF(rows), fenced_heap(1 << 20)).slab,
           allot_cache_init(fenced_memory(HEAP_BYTES), HEAP_BYTES, &object_type, WORKERS * HELD));
 }
 

@@ -152,8 +152,7 @@ static void a_reader_admits_readers_and_a_writer_waits_until_its_deadline(void *
 static void a_parent_that_fails_at_any_request_loses_nothing(void **state)
 {
     (void)state;
-    const allot_allocator heap =
-        allot_heap_as_allocator(allot_heap_init(fenced_memory(1 << 16), 1 << 16));
+    const allot_allocator heap = allot_heap_as_allocator(fenced_heap(1 << 16));
     const size_t used = allot_stats_of(heap).used_bytes;
     for (uint32_t nth = 1; nth <= 3; nth++) {
         assert_true(allot_fail_request(heap, nth, ALLOT_FAIL_ONCE));

@@ -138,15 +138,36 @@ bool has_pattern(const void *block, size_t bytes, uint32_t seed)
     return true;
 }
 
-uint32_t random_below(uint32_t *seed, uint32_t limit)
+bool see_nothing(const allot_block *block, void *context)
 {
-    *seed ^= *seed << 13;
-    *seed ^= *seed >> 17;
-    *seed ^= *seed << 5;
-    return (uint32_t)((uint64_t)(*seed * 2654435761U) * limit >> 32);
+    (void)block;
+    (void)context;
+    return true;
 }
 
-size_t random_size(uint32_t *seed, uint32_t bits)
+bool stop_at_once(const allot_block *block, void *visits)
 {
-    return random_below(seed, 1U << random_below(seed, bits + 1));
+    (void)block;
+    ++*(int *)visits;
+    return false;
+}
+
+static _Thread_local struct {
+    unsigned unlocks_to_go;
+    void (*handler)(void);
+} pending_interrupt;
+
+static void count_down_to_interrupt(void)
+{
+    if (pending_interrupt.unlocks_to_go-- == 0) {
+        after_unlock = NULL;
+        pending_interrupt.handler();
+    }
+}
+
+void interrupt_after_unlocks(unsigned unlocks, void (*handler)(void))
+{
+    pending_interrupt.unlocks_to_go = unlocks;
+    pending_interrupt.handler = handler;
+    after_unlock = count_down_to_interrupt;
 }

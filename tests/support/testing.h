@@ -3,7 +3,9 @@
 #define ALLOT_TESTS_SUPPORT_TESTING_H
 
 #include "lock_watch.h"
+#include "random.h"
 
+#include <allot/heap.h>
 #include <allot/hooks.h>
 
 #include <setjmp.h>
@@ -44,6 +46,14 @@ void assert_one_fault(allot_fault fault, const void *pointer);
 /// size that is a multiple of 4096, unreadable memory lies before it too.
 uint8_t *fenced_memory(size_t bytes);
 
+/// A heap in all of such memory. Inline, for the tests that link no heap.
+static inline allot_heap *fenced_heap(size_t bytes)
+{
+    allot_heap *const heap = allot_heap_init(fenced_memory(bytes), bytes);
+    assert_non_null(heap);
+    return heap;
+}
+
 /// An address from which `bytes` would wrap round. Nothing may be read there.
 void *wrapping_memory(size_t bytes);
 
@@ -61,10 +71,12 @@ void assert_unchanged(const snapshot *before);
 void fill_pattern(void *block, size_t bytes, uint32_t seed);
 bool has_pattern(const void *block, size_t bytes, uint32_t seed);
 
-/// The next number of the sequence that a nonzero `*seed` stands for, below `limit`.
-uint32_t random_below(uint32_t *seed, uint32_t limit);
+/// Visitors for a walk. The second adds one to the int at `visits`.
+bool see_nothing(const allot_block *block, void *context);
+bool stop_at_once(const allot_block *block, void *visits);
 
-/// A size below 2 to the power of `bits`, each magnitude as likely as the others.
-size_t random_size(uint32_t *seed, uint32_t bits);
+/// Runs `handler` once, as an interrupt would, at the unlock that follows `unlocks` others.
+/// after_unlock is NULL from then on.
+void interrupt_after_unlocks(unsigned unlocks, void (*handler)(void));
 
 #endif
