@@ -248,6 +248,7 @@ static void a_page_that_would_reach_below_the_map_is_damage(void **state)
     (void)state;
     const allot_slab_row row = {8, 1};
     const size_t bytes = allot_slab_bytes(&row, 1);
+    unsigned tried = 0;
     for (size_t offset = 0; offset < ALLOT_SLAB_STRETCH_BYTES; offset += 64) {
         allot_slab *const slab =
             allot_slab_init_fixed(fenced_memory(4096) + offset, bytes, &row, 1, NULL);
@@ -259,8 +260,12 @@ static void a_page_that_would_reach_below_the_map_is_damage(void **state)
         *(slab_fixed_page *)slab_at(slab, class->first_closed) = page;
         const uintptr_t stretch = slab_stretch_of(slab, slab_at(slab, class->first_closed));
         *slab_map_entry(slab, stretch) = class->first_closed;
-        assert_true(stretch != 0 || !allot_slab_check(slab));
+        if (stretch == 0) {
+            assert_false(allot_slab_check(slab));
+            tried++;
+        }
     }
+    assert_int_not_equal(tried, 0);
 }
 
 /// With a page below its books, a full page, a listed one, a spare, and a cache.

@@ -106,10 +106,14 @@ static void a_block_that_grows_in_small_steps_is_seldom_copied(void **state)
     (void)state;
     const family f = fresh_family(1 << 18);
     void *block = NULL;
+    unsigned moves = 0;
     for (size_t bytes = 0; bytes < 50000; bytes += 10) {
-        block = allot_arena_realloc(f.arena, block, bytes, bytes + 10);
-        assert_non_null(block);
+        void *const grown = allot_arena_realloc(f.arena, block, bytes, bytes + 10);
+        assert_non_null(grown);
+        moves += grown != block ? 1U : 0U;
+        block = grown;
     }
+    assert_in_range(moves, 2, 16);
 }
 
 static void realloc_needs_no_more_of_the_parent_than_alloc_does(void **state)

@@ -87,6 +87,13 @@ allot_report claim_fault(allot_fault fault, const void *pointer)
     return report;
 }
 
+void needs_no_sanitizer(void)
+{
+    if (ALLOT_SANITIZER || ALLOT_VALGRIND) {
+        skip();
+    }
+}
+
 void needs_reuse(void)
 {
     if (tested->is_arena) {

@@ -32,6 +32,9 @@ int run_on_subjects(const struct CMUnitTest *tests, size_t count);
         return;                                                                                    \
     }
 
+/// Skips a test that is all mistakes, if a sanitizer would stop it.
+void needs_no_sanitizer(void);
+
 /// Skips a test of the quarantine, or of reusing freed blocks, on an arena.
 void needs_reuse(void);
 

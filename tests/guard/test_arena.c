@@ -155,7 +155,7 @@ SITE_FUNCTION static void reset_here(allot_arena *arena)
 static void a_reset_names_a_damaged_block_and_fills_the_rest(void **state)
 {
     (void)state;
-    END_IF_SANITIZED();
+    needs_no_sanitizer();
     allot_arena *const arena = new_arena();
     const ptrdiff_t offsets[] = {30, -4, -1, 7};
     const allot_fault faults[] = {ALLOT_FAULT_OVERRUN, ALLOT_FAULT_UNDERRUN, ALLOT_FAULT_UNDERRUN,
@@ -207,7 +207,7 @@ static void a_bad_argument_or_a_parent_without_room_changes_nothing(void **state
 static void a_reset_reports_only_the_first_of_two_damaged_blocks(void **state)
 {
     (void)state;
-    END_IF_SANITIZED();
+    needs_no_sanitizer();
     allot_arena *const arena = new_arena();
     uint8_t *const first = alloc_here(30);
     first[30] = 0;
@@ -230,7 +230,7 @@ static void lay_chain(allot_arena *arena, uint8_t *blocks[5])
 static void a_reset_gets_past_two_spoilt_words_and_misses_no_other_block_after_one(void **state)
 {
     (void)state;
-    END_IF_SANITIZED();
+    needs_no_sanitizer();
     static const uint32_t changes[] = {1, 8, 64, 0x10000000U};
     const size_t shell_bytes =
         ALLOT_ROUND_UP(24 + 8, ALLOT_GUARD_FRONT_BYTES) + ALLOT_GUARD_FRONT_BYTES;
@@ -277,7 +277,7 @@ static void a_pointer_to_what_a_block_gave_up_is_no_block(void **state)
 static void a_damaged_chunk_header_ends_every_search_of_the_blocks(void **state)
 {
     (void)state;
-    END_IF_SANITIZED();
+    needs_no_sanitizer();
     const allot_allocator parent = allot_list_heap_as_allocator(
         allot_list_heap_init(fenced_memory(8192), 8192, ALLOT_FIRST_FIT));
     allot_arena *const arena = use(allot_arena_create(parent, 2048));
@@ -304,7 +304,7 @@ static void a_damaged_chunk_header_ends_every_search_of_the_blocks(void **state)
 static void a_size_that_is_wiped_is_an_underrun_whatever_the_site(void **state)
 {
     (void)state;
-    END_IF_SANITIZED();
+    needs_no_sanitizer();
     (void)new_arena();
     for (uintptr_t site = 0; site < 256; site++) {
         const allot_site at = {((uintptr_t)alloc_here & ~(uintptr_t)255) + site};

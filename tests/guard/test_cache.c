@@ -138,7 +138,7 @@ static void an_object_that_was_never_constructed_owns_nothing(void **state)
 static void each_wrong_pointer_to_an_object_is_named(void **state)
 {
     (void)state;
-    END_IF_SANITIZED();
+    needs_no_sanitizer();
     allot_cache *const cache = new_growing_cache(&(allot_object_type){.bytes = OBJECT_BYTES});
     uint8_t *const top = alloc_object(cache);
     uint8_t *const below = alloc_object(cache);

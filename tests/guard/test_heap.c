@@ -220,18 +220,17 @@ static void a_block_of_allots_own_is_resized_in_place_or_said_to_need_a_move(voi
 int test_heap(void)
 {
     const struct CMUnitTest tests[] = {
-        SUBJECT_PROMISE(each_call_notes_its_own_caller),
-        SUBJECT_PROMISE(a_block_costs_16_bytes_more_and_rounding),
-        SUBJECT_PROMISE(the_least_heap_serves_at_any_address),
-        SUBJECT_PROMISE(the_largest_request_counts_the_quarantine_and_the_guards),
-        SUBJECT_PROMISE(a_block_grows_where_there_is_no_room_for_a_copy),
-        SUBJECT_PROMISE(an_alloc_that_meets_an_overrun_names_the_block_that_overran),
-        SUBJECT_PROMISE(a_header_that_is_hit_between_sound_guards_is_damage),
-        SUBJECT_PROMISE(a_wish_lasts_and_its_block_is_guarded_to_the_byte),
+        GUARD_PROMISE(each_call_notes_its_own_caller),
+        GUARD_PROMISE(a_block_costs_16_bytes_more_and_rounding),
+        GUARD_PROMISE(the_least_heap_serves_at_any_address),
+        GUARD_PROMISE(the_largest_request_counts_the_quarantine_and_the_guards),
+        GUARD_PROMISE(a_block_grows_where_there_is_no_room_for_a_copy),
+        GUARD_PROMISE(an_alloc_that_meets_an_overrun_names_the_block_that_overran),
+        GUARD_PROMISE(a_header_that_is_hit_between_sound_guards_is_damage),
+        GUARD_PROMISE(a_wish_lasts_and_its_block_is_guarded_to_the_byte),
         GUARD_PROMISE(the_heaps_without_guards_claim_none),
         GUARD_PROMISE(a_block_is_not_resized_beside_a_damaged_header),
         GUARD_PROMISE(a_block_of_allots_own_is_resized_in_place_or_said_to_need_a_move),
     };
-    tested = &subjects[0];
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -160,9 +160,7 @@ static void a_pointer_to_a_block_of_a_nested_allocator_keeps_the_outer_block(voi
 static void a_search_that_meets_damage_says_so(void **state)
 {
     (void)state;
-    if (ALLOT_SANITIZER || ALLOT_VALGRIND) {
-        skip();
-    }
+    needs_no_sanitizer();
     memset(alloc_here(40) - 4, 0, 4);
     assert_false(allot_leaks_unreachable(allocator, NULL, 0, NULL, 0).is_complete);
     (void)claim_report(ALLOT_FAULT_UNDERRUN);

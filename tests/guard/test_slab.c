@@ -174,7 +174,7 @@ static void a_double_free_is_still_one_after_its_page_has_gone(void **state)
 static void an_overrun_into_a_pages_header_names_its_slot(void **state)
 {
     (void)state;
-    END_IF_SANITIZED();
+    needs_no_sanitizer();
     allot_slab *const slab = new_slab(false);
     uint8_t *const culprit = alloc_here(30);
     uint8_t *const neighbour = alloc_elsewhere(30);
@@ -211,7 +211,7 @@ static uint8_t *take_two_slots(uint8_t **top, uint8_t **below)
 static void a_header_that_is_hit_beyond_sound_guards_is_blamed_on_no_slot(void **state)
 {
     (void)state;
-    END_IF_SANITIZED();
+    needs_no_sanitizer();
     (void)new_slab(false);
     uint8_t *top;
     uint8_t *below;
@@ -228,7 +228,7 @@ static void a_header_that_is_hit_beyond_sound_guards_is_blamed_on_no_slot(void *
 static void an_overrun_through_a_whole_page_is_blamed_on_no_slot(void **state)
 {
     (void)state;
-    END_IF_SANITIZED();
+    needs_no_sanitizer();
     // The search for a size ends at the start of the heap, or beyond the largest slot.
     for (size_t lead_bytes = 1000; lead_bytes < 100000; lead_bytes *= 70) {
         heap = fenced_heap(100000);
@@ -266,7 +266,7 @@ static void a_slab_finds_its_own_region_behind_another(void **state)
 static void a_cache_is_not_carved_from_a_hole_that_was_overrun(void **state)
 {
     (void)state;
-    END_IF_SANITIZED();
+    needs_no_sanitizer();
     allot_slab *const slab = new_slab(false);
     uint8_t *const culprit = alloc_here(2000);
     memset(culprit, 'x', 2060);

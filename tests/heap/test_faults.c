@@ -121,6 +121,9 @@ static void a_misaligned_pointer_is_caught_even_behind_a_true_header(void **stat
 {
     (void)state;
     needs_checks();
+    if (GRANULE == 8) { // Then no header can lie off the alignment.
+        skip();
+    }
     const fixture f = fresh_heap(4096);
     uint8_t *const block = must_alloc(f.heap, 252);
     uint32_t header = 0;

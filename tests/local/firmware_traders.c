@@ -23,10 +23,16 @@ static void on_tick(void)
     }
 }
 
+static bool has_had_its_mail(const trader *receiver)
+{
+    return __atomic_load_n(&receiver->received, __ATOMIC_RELAXED) >= LEAST_RECEIVED;
+}
+
+/// It waits for the mail, since a busy host may leave the sending core idle for many ticks.
 static void work(trader *self)
 {
-    while (ticks < TICKS ||
-           __atomic_load_n(&traders[POSTER].received, __ATOMIC_RELAXED) < LEAST_RECEIVED) {
+    while (ticks < TICKS || !has_had_its_mail(&traders[HANDLER]) ||
+           !has_had_its_mail(&traders[POSTER])) {
         trader_step(self);
     }
 }
@@ -49,7 +55,6 @@ int main(void)
     board_stop_timer();
     while (!__atomic_load_n(&second_core_is_done, __ATOMIC_ACQUIRE)) {
     }
-    assert_true(traders[HANDLER].received >= LEAST_RECEIVED);
     assert_traders_left_no_trace(traders, TRADERS, heap);
     return 0;
 }

@@ -40,10 +40,12 @@ static void *trade(void *self)
     return NULL;
 }
 
-static void *interrupt(void *self)
+/// Goes on until it has had some mail, however late it is first run.
+static void *interrupt(void *context)
 {
+    trader *const self = context;
     BECOME_AN_INTERRUPT();
-    while (!is_over) {
+    while (!is_over || self->received == 0) {
         trader_post_mail(self);
         sched_yield();
     }
@@ -75,7 +77,6 @@ static void sixty_four_threads_that_come_and_go_lose_nothing(void **state)
     }
     is_over = true;
     assert_int_equal(pthread_join(handler, NULL), 0);
-    assert_true(traders[THREADS].received > 0);
     allot_local_leave(onlooker);
     assert_traders_left_no_trace(traders, COUNT_OF(traders), heap);
 }

@@ -2,9 +2,11 @@
 #include "base/lock.h"
 #include "ports/worker.h"
 
+#include <sched.h>
 #include <stdatomic.h>
+#include <stdio.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -76,19 +78,33 @@ static void a_child_can_use_a_heap_that_threads_were_using_at_the_fork(void **st
 typedef struct waiter {
     allot_lock lock;
     bool has_entered;
-    struct timespec processor_time;
+    atomic_long thread_id; ///< 0 until it is about to ask for the lock.
 } waiter;
 
 static void *wait_for_lock(void *argument)
 {
     waiter *const self = argument;
+    self->thread_id = syscall(SYS_gettid);
     const allot_lock_key key = allot_lock_enter(&self->lock);
     self->has_entered = true;
     allot_lock_leave(&self->lock, key);
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &self->processor_time);
     return NULL;
 }
 
+/// Fails the test if the thread has ended.
+static bool is_asleep(long thread_id)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/self/task/%ld/stat", thread_id);
+    FILE *const file = fopen(path, "r");
+    assert_non_null(file);
+    char thread_state = 0;
+    assert_int_equal(fscanf(file, "%*d (%*[^)]) %c", &thread_state), 1);
+    fclose(file);
+    return thread_state == 'S';
+}
+
+/// With a lock that spins, it never ends.
 static void a_waiter_sleeps(void **state)
 {
     (void)state;
@@ -96,13 +112,13 @@ static void a_waiter_sleeps(void **state)
     const allot_lock_key key = allot_lock_enter(&other.lock);
     pthread_t thread = 0;
     assert_int_equal(pthread_create(&thread, NULL, wait_for_lock, &other), 0);
-    usleep(400 * 1000);
+    while (other.thread_id == 0 || !is_asleep(other.thread_id)) {
+        sched_yield();
+    }
     assert_false(other.has_entered);
     allot_lock_leave(&other.lock, key);
     pthread_join(thread, NULL);
-
     assert_true(other.has_entered);
-    assert_in_range(other.processor_time.tv_nsec, 0, 100 * 1000 * 1000);
 }
 
 static void the_mutexes_inherit_priority(void **state)
