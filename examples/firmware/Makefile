@@ -17,9 +17,9 @@ $(OUT)/firmware.elf: $(SOURCES) startup.h firmware.ld Makefile
 	@mkdir -p $(OUT)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(SOURCES) -o $@
 
-# QEMU warns that the board's Ethernet port leads nowhere, which is as it should be.
+# The board's Ethernet port gets an isolated network, since QEMU warns of a port that has none.
 run: $(OUT)/firmware.elf
-	qemu-system-arm -M mps2-an386 -display none -nic none -semihosting \
+	qemu-system-arm -M mps2-an386 -display none -nic user,restrict=on -semihosting \
 	    -icount shift=5,sleep=off -kernel $<
 
 clean:

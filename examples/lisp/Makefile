@@ -14,7 +14,7 @@ run: $(OUT)/lisp
 	$<
 
 qemu: $(OUT)/lisp.elf
-	qemu-system-arm -M mps2-an386 -display none -nic none -semihosting -kernel $<
+	qemu-system-arm -M mps2-an386 -display none -nic user,restrict=on -semihosting -kernel $<
 
 $(OUT)/lisp: $(SOURCES) lisp.h
 	@mkdir -p $(OUT)

@@ -11,7 +11,8 @@ build = mkdir -p $(OUT) && arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb -mfpu=fpv4-
     -mfloat-abi=hard --specs=nano.specs --specs=rdimon.specs -std=c11 -O2 -g -I$(ALLOT) \
     -ffunction-sections -fdata-sections -nostartfiles -T $(BOARD)/firmware.ld -Wl,--gc-sections \
     -Wl,--defsym=systick_handler=abort -o $(OUT)/$@.elf main.c $(BOARD)/startup.c
-qemu = qemu-system-arm -M mps2-an386 -display none -serial none -monitor none -nic none -kernel $@.elf
+qemu = qemu-system-arm -M mps2-an386 -display none -serial none -monitor none \
+    -nic user,restrict=on -kernel $@.elf
 run = cd $(OUT) && $(qemu) -semihosting
 
 # Stops at a fault or at the end, and asks about the heap.
