@@ -90,20 +90,24 @@ ALLOT_OPERATION bool recorded_ward_op(allot_instance *self, size_t index, guard_
     return ward_numbered(recorded_of(self)->inner, index, ward);
 }
 
-#define RECORDED_OPERATIONS(with_guards)                                                           \
+#define RECORDED_OPERATIONS(with_sizes, with_guards)                                               \
     {                                                                                              \
         .alloc = recorded_alloc_op, .realloc = recorded_realloc_op, .free = recorded_free_op,      \
-        .usable_size = recorded_usable_size_op, .stats = recorded_stats_op,                        \
-        .walk = recorded_walk_op, .check = recorded_check_op, .guards = (with_guards),             \
+        .usable_size = (with_sizes), .stats = recorded_stats_op, .walk = recorded_walk_op,         \
+        .check = recorded_check_op, .guards = (with_guards),                                       \
     }
 
 ALLOT_FUNCTION allot_allocator allot_recorded_as_allocator(allot_recorded_allocator *recorded)
 {
     static const struct allot_guard_operations guards = {
         .request = recorded_request_op, .free = recorded_free_at, .ward = recorded_ward_op};
-    static const allot_operations guarded = RECORDED_OPERATIONS(&guards);
-    static const allot_operations plain = RECORDED_OPERATIONS(NULL);
-    const bool is_guarded = ALLOT_GUARDS && recorded->inner.operations->guards != NULL;
-    return (allot_allocator){.operations = is_guarded ? &guarded : &plain,
+    static const allot_operations guarded = RECORDED_OPERATIONS(recorded_usable_size_op, &guards);
+    static const allot_operations plain = RECORDED_OPERATIONS(recorded_usable_size_op, NULL);
+    // The collector tells an arena by its lack of sizes.
+    static const allot_operations sizeless = RECORDED_OPERATIONS(NULL, NULL);
+    const allot_operations *const inner = recorded->inner.operations;
+    const allot_operations *const unguarded = inner->usable_size != NULL ? &plain : &sizeless;
+    return (allot_allocator){.operations =
+                                 ALLOT_GUARDS && inner->guards != NULL ? &guarded : unguarded,
                              .self = (allot_instance *)recorded};
 }

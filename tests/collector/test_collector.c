@@ -4,6 +4,7 @@
 #include <allot/guard.h>
 #include <allot/heap.h>
 #include <allot/pool.h>
+#include <allot/recorder.h>
 
 static void step_now_and_then(uint32_t *seed)
 {
@@ -142,7 +143,13 @@ static void failing_each_request_in_turn_loses_and_leaks_nothing(void **state)
 static void a_pool_or_an_arena_can_be_the_parent(void **state)
 {
     (void)state;
+    static uint32_t ring[ALLOT_RECORDER_BYTES(2) / 4U];
+    static allot_recorded_allocator recorded;
+    recorded = (allot_recorded_allocator){
+        allot_recorder_init(ring, sizeof ring),
+        allot_arena_as_allocator(allot_arena_init(fenced_memory(SMALL_HEAP), SMALL_HEAP))};
     const allot_allocator parents[] = {
+        allot_recorded_as_allocator(&recorded),
         allot_pool_as_allocator(allot_pool_init(fenced_memory(SMALL_HEAP), SMALL_HEAP, 512, 8)),
         allot_arena_as_allocator(allot_arena_init(fenced_memory(SMALL_HEAP), SMALL_HEAP)),
     };
