@@ -5,6 +5,8 @@ MAKEFLAGS += --no-print-directory
 
 configure = cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=RelWithDebInfo
 compile = cmake --build $(BUILD) -j $(JOBS)
+# Relative if it can be, since make cannot take a path with a space.
+build_from_example = $(if $(filter /%,$(BUILD)),,../../)$(BUILD)
 
 .NOTPARALLEL: # The targets share apt and the build directory. Ninja uses every core.
 .PHONY: all deb demo dist test fuzz exhaustive coverage misra lint format clean
@@ -22,7 +24,7 @@ demo: all
 	@scripts/demo.sh $(BUILD)/allot
 	@scripts/setup.sh demo
 	@printf '\n\n4. examples/firmware, with Allot as its malloc, on a Cortex-M4F under QEMU\n\n'
-	@$(MAKE) -s -C examples/firmware run ALLOT=$(abspath $(BUILD))/dist OUT=$(abspath $(BUILD))/example
+	@$(MAKE) -s -C examples/firmware run ALLOT=$(build_from_example)/dist OUT=$(build_from_example)/example
 	@scripts/demo_report.sh $(BUILD)/allot $(BUILD)/report.html
 
 dist:
