@@ -136,15 +136,15 @@ ALLOT_INLINE bool changes_pool(size_t usable_bytes, size_t bytes)
 
 ALLOT_IN_CALLER void *resize_untraced(void *block, size_t usable_bytes, size_t bytes)
 {
-    if (ALLOT_GUARDS && (ALLOT_GUARD_FILLS || !FREERTOS_CLEARS)) {
-        return SHORT_PATH_GUARDED(block, portBYTE_ALIGNMENT, bytes); // The fill clears what moves.
-    }
-    if (ALLOT_GUARDS) {
-        return move_and_clear(block, usable_bytes, bytes != 0 ? bytes : 1U);
+    if (ALLOT_GUARDS && !FREERTOS_CLEARS) {
+        return SHORT_PATH_GUARDED(block, portBYTE_ALIGNMENT, bytes);
     }
     if (bytes <= usable_bytes) {
         clear_if_asked((char *)block + bytes, usable_bytes - bytes);
-        if (FREERTOS_CLEARS && changes_pool(usable_bytes, bytes)) {
+        if (ALLOT_GUARDS && ALLOT_GUARD_FILLS) { // The fill clears a block that moves.
+            return SHORT_PATH_GUARDED(block, portBYTE_ALIGNMENT, bytes);
+        }
+        if (FREERTOS_CLEARS && (ALLOT_GUARDS || changes_pool(usable_bytes, bytes))) {
             void *const moved = move_and_clear(block, usable_bytes, bytes != 0 ? bytes : 1U);
             return moved != NULL ? moved : block;
         }

@@ -3,6 +3,8 @@
 
 #include "allot_freertos.h"
 
+#include <string.h>
+
 static uint8_t *blocks[6];
 
 SITE_FUNCTION void allocate_each_way(void)
@@ -22,6 +24,43 @@ SITE_FUNCTION void free_each_way(void)
     vPortFree(blocks[2]);
     NO_TAIL_CALL();
 }
+
+#ifdef configHEAP_CLEAR_MEMORY_ON_FREE
+enum {
+    SECRET_BYTES = 400
+};
+
+/// Resizes a secret that lies just after the only hole, where it cannot simply move.
+static void assert_no_copy_is_left_by_resizing_to(size_t bytes)
+{
+    void *const hole = pvPortMalloc(SECRET_BYTES / 2);
+    uint8_t *const secret = memset(pvPortMalloc(SECRET_BYTES), 's', SECRET_BYTES);
+    void **filler = NULL;
+    for (void **next = NULL; (next = pvPortMalloc(sizeof *next)) != NULL; filler = next) {
+        *next = filler;
+    }
+    vPortFree(hole);
+    allot_empty_quarantine(allot_system_as_allocator());
+
+    uint8_t *const resized = allot_freertos_realloc(secret, bytes);
+    assert_true(resized != NULL || bytes > SECRET_BYTES);
+    uint8_t *const kept = resized != NULL ? resized : secret;
+    const size_t kept_bytes = bytes < SECRET_BYTES ? bytes : SECRET_BYTES;
+    size_t strays = 0;
+    for (const volatile uint8_t *at = secret; at != secret + SECRET_BYTES; at++) {
+        strays += (uintptr_t)at - (uintptr_t)kept >= kept_bytes && *at == 's' ? 1U : 0U;
+    }
+    assert_in_range(strays, 0, 4); // Bookkeeping may hold that byte by chance.
+
+    vPortFree(kept);
+    while (filler != NULL) {
+        void **const before = *filler;
+        vPortFree(filler);
+        filler = before;
+    }
+    allot_empty_quarantine(allot_system_as_allocator());
+}
+#endif
 
 int main(void)
 {
@@ -57,6 +96,12 @@ int main(void)
     vPortGetHeapStats(&stats);
     assert_int_equal(stats.xAvailableHeapSpaceInBytes, free_bytes);
     assert_int_equal(stats.xNumberOfSuccessfulAllocations, stats.xNumberOfSuccessfulFrees);
+#ifdef configHEAP_CLEAR_MEMORY_ON_FREE
+    current_owner.number = 3;
+    allot_empty_quarantine(heap);
+    assert_no_copy_is_left_by_resizing_to(SECRET_BYTES + 8);
+    assert_no_copy_is_left_by_resizing_to(SECRET_BYTES - 100);
+#endif
     assert_int_equal(fault_count, 0);
     return 0;
 }
