@@ -1,4 +1,4 @@
-/// Writes a plan: as text, as JSON and as a C header. docs/sizing.md explains each figure.
+/// Writes a plan: as text, as JSON and as a C header. docs/plan.md explains each figure.
 #ifndef ALLOT_TOOL_REPORT_PLAN_H
 #define ALLOT_TOOL_REPORT_PLAN_H
 

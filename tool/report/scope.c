@@ -52,7 +52,8 @@ void report_scope_text(FILE *out, trace_group traces, const allocator_setup *set
     for (const trace_log *trace = traces.each; trace != traces.each + traces.count; trace++) {
         if (ends_at_its_peak(trace)) {
             fprintf(out,
-                    "\nUse is still rising when %s ends: record for longer, or look for a leak.\n",
+                    "\n%s ends at its peak. If use is still rising, record for longer or look for "
+                    "a leak.\n",
                     trace->name);
         }
     }
