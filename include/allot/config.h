@@ -191,14 +191,19 @@
 
 /// Each init function carries any unusual layout in its name, so that a library and a caller that
 /// disagree on the layout fail to link.
+#if ALLOT_SANITIZER || ALLOT_VALGRIND
+#define ALLOT_LINK_NAME(name) ALLOT_LAYOUT_NAME(name##_sanitized)
+#else
+#define ALLOT_LINK_NAME(name) ALLOT_LAYOUT_NAME(name)
+#endif
 #if ALLOT_ALIGNMENT == ALLOT_NATURAL_ALIGNMENT && ALLOT_CHECKS == 1
-#define ALLOT_LINK_NAME(name) name
+#define ALLOT_LAYOUT_NAME(name) name
 #elif ALLOT_CHECKS == 2
-#define ALLOT_LINK_NAME(name)                                                                      \
+#define ALLOT_LAYOUT_NAME(name)                                                                    \
     ALLOT_LINK_NAME_OF(name, ALLOT_ALIGNMENT,                                                      \
                        ALLOT_LINK_GUARDS_OF(ALLOT_QUARANTINE_BLOCKS, ALLOT_OWNERS))
 #else
-#define ALLOT_LINK_NAME(name) ALLOT_LINK_NAME_OF(name, ALLOT_ALIGNMENT, ALLOT_CHECKS)
+#define ALLOT_LAYOUT_NAME(name) ALLOT_LINK_NAME_OF(name, ALLOT_ALIGNMENT, ALLOT_CHECKS)
 #endif
 #define ALLOT_LINK_NAME_OF(name, alignment, checks) ALLOT_LINK_NAME_JOIN(name, alignment, checks)
 #define ALLOT_LINK_NAME_JOIN(name, alignment, checks) name##_alignment##alignment##_checks##checks

@@ -9,6 +9,7 @@ set(promises
     installed_it_serves_the_host
     installed_it_serves_firmware
     pkg_config_finds_it
+    a_sanitized_program_never_gets_unwatched_blocks
     an_installation_passes_its_switches_on
     each_header_compiles_alone_as_c11_and_cxx17
     the_tool_and_gdb_find_their_files

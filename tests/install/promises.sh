@@ -146,6 +146,17 @@ pkg_config_finds_it() {
     eval "ls $(pkg-config --variable=distdir allot)/allot_libc.c"
 }
 
+a_sanitized_program_never_gets_unwatched_blocks() {
+    install_and_move
+    ! cc -fsanitize=address -I "$prefix/include" user/heap.c "$prefix"/lib*/liballot.a 2>log ||
+        fail "the installed archive links"
+    grep -q allot_heap_init_sanitized log || fail "$(cat log)"
+
+    configure "-DCMAKE_PREFIX_PATH=$prefix" -DCMAKE_C_FLAGS=-fsanitize=address
+    run_on host heap
+    has_symbol out/heap allot_heap_init_sanitized
+}
+
 an_installation_passes_its_switches_on() {
     build=$scratch/build
     cmake -S "$root" -B "$build" -G Ninja -DCMAKE_C_FLAGS=-O0 -DALLOT_BUILD_TOOL=OFF \
