@@ -94,7 +94,7 @@ ALLOT_INLINE bool serves_at_once(guard_ward ward, size_t bytes, allot_site site,
 ALLOT_INLINE bool is_live_shell(guard_shell shell)
 {
     sanitizer_look_away();
-    const guard_tag tag = *tag_in(shell);
+    const guard_tag tag = peek_tag(shell);
     const bool is_live = ALLOT_LIKELY(standing_of(tag) != GUARD_FREED) &&
                          ALLOT_LIKELY(guards_hold(shell, size_in(shell), tag));
     sanitizer_look_again();
@@ -199,7 +199,7 @@ ALLOT_STEP void retire_shell(guard_ward ward, guard_shell shell, guard_parting p
 ALLOT_INLINE bool is_plain_shell(guard_shell shell)
 {
     sanitizer_look_away();
-    const guard_tag tag = *tag_in(shell);
+    const guard_tag tag = peek_tag(shell);
     const bool is_plain = ALLOT_LIKELY(standing_of(tag) == GUARD_LIVE) &&
                           ALLOT_LIKELY(has_account(owner_of(tag))) &&
                           ALLOT_LIKELY(guards_hold(shell, size_in(shell), tag));

@@ -96,6 +96,13 @@ ALLOT_INLINE guard_grant regrant(guard_ward ward, guard_shell old, const guard_r
     return (guard_grant){.start = old.start, .bytes = bytes <= old.bytes ? old.bytes : 0U};
 }
 
+ALLOT_APART void set_own_standing(guard_books *books, guard_shell shell, guard_standing standing)
+{
+    const allot_lock_key key = allot_lock_enter(&books->lock);
+    *tag_in(shell) = tag_standing(*tag_in(shell), standing);
+    allot_lock_leave(&books->lock, key);
+}
+
 ALLOT_APART void *resize_shell(guard_ward ward, guard_shell old, uint32_t old_size, guard_tag tag,
                                guard_request *request)
 {
@@ -104,8 +111,11 @@ ALLOT_APART void *resize_shell(guard_ward ward, guard_shell old, uint32_t old_si
         request->outcome = GUARD_DENIED;
         return NULL;
     }
+    // Out of sight meanwhile, so that no search amends a tag where the contents are sliding to.
+    set_own_standing(books, old, GUARD_FREED);
     const guard_grant grant = regrant(ward, old, request);
     if (grant.bytes == 0) {
+        set_own_standing(books, old, GUARD_LIVE);
         allot_guard_abandon_try(books, request->owner, (uint32_t)request->bytes);
         request->outcome = grant.fault != ALLOT_FAULT_NONE ? GUARD_FAULTED : GUARD_NO_ROOM;
         if (request->outcome == GUARD_FAULTED) {
@@ -144,7 +154,7 @@ ALLOT_FUNCTION void *allot_guard_move(guard_ward home, void *block, const guard_
     }
     sanitizer_look_away();
     const uint32_t old_size = size_in(old);
-    const guard_tag tag = *tag_in(old);
+    const guard_tag tag = peek_tag(old);
     sanitizer_look_again();
     request->replaced_bytes = owner_of(tag) == request->owner ? old_size : 0U;
     request->is_exempt |= request->bytes <= old_size && has_account(request->owner);

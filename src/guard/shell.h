@@ -73,6 +73,13 @@ ALLOT_INLINE allot_word *tag_in(guard_shell shell)
     return word_at(shell.block + shell.room);
 }
 
+/// Without the lock. A search may be amending a live block's tag, in one store, and either value
+/// suits the shell.
+ALLOT_PEEKING guard_tag peek_tag(guard_shell shell)
+{
+    return *tag_in(shell);
+}
+
 /// NULL if it has none.
 ALLOT_INLINE guard_note *note_in_shell(guard_shell shell)
 {

@@ -4,7 +4,7 @@
 
 #include "heap/regions.h"
 
-ALLOT_INLINE allot_fault diagnose_block(const allot_heap *heap, const void *block)
+ALLOT_PEEKING allot_fault diagnose_block(const allot_heap *heap, const void *block)
 {
     const heap_ref start = start_of(heap, block);
     const heap_span span = span_around(heap, start);

@@ -18,7 +18,7 @@ ALLOT_OPERATION guard_grant take_heap_shell(allot_instance *self, size_t alignme
 
 /// Under the lock. Reads the block's own header alone: its neighbours are verified when it is given
 /// back.
-ALLOT_INLINE guard_grant find_in_span(const allot_heap *heap, heap_span span, uintptr_t shell)
+ALLOT_PEEKING guard_grant find_in_span(const allot_heap *heap, heap_span span, uintptr_t shell)
 {
     const heap_ref start = start_of(heap, pointer_to(shell));
     guard_grant grant = {.start = shell};

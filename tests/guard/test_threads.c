@@ -15,6 +15,18 @@ static void threads_can_share_it_while_it_is_checked(void **state)
     assert_int_equal(allot_account_of(allocator, (allot_owner){0}).live_blocks, 0);
 }
 
+static bool mark_every_block(allot_instance *self)
+{
+    (void)self;
+    return allot_leaks_unreachable(allocator, NULL, 0, NULL, 0).is_complete;
+}
+
+static void threads_can_resize_blocks_while_a_search_marks_them(void **state)
+{
+    (void)state;
+    assert_threads_can_share(allocator, mark_every_block, 16, 1000); // Large, to run out of room.
+}
+
 static void check_as_an_interrupt(void)
 {
     after_unlock = NULL;
@@ -60,6 +72,7 @@ int test_threads(void)
 {
     const struct CMUnitTest tests[] = {
         SUBJECT_PROMISE(threads_can_share_it_while_it_is_checked),
+        SUBJECT_PROMISE(threads_can_resize_blocks_while_a_search_marks_them),
         SUBJECT_PROMISE(a_check_in_the_middle_of_any_call_finds_no_damage),
         SUBJECT_PROMISE(of_two_frees_at_once_one_is_a_double_free),
     };
