@@ -7,6 +7,7 @@
 #include "adapters/freertos/allot_freertos.h"
 #include "adapters/system/allot_system.h"
 #include "adapters/system/provider.h"
+#include "adapters/system/view.h"
 #include "heap/layout.h"
 
 #include <allot/guard.h>
@@ -62,16 +63,6 @@ typedef struct freertos_state {
 } freertos_state;
 
 extern freertos_state allot_freertos_state;
-
-/// The heap of the bank with this index; NULL past the last.
-ALLOT_STEP allot_heap *system_heap_numbered(size_t index)
-{
-    allot_banks *const banks = allot_system_banks();
-    if (banks != NULL) {
-        return allot_banks_heap(banks, index);
-    }
-    return index == 0 ? allot_system_heap() : NULL;
-}
 
 /// Asks once, when the kernel's heaps would. They hide their links with the value, where Allot
 /// verifies its links and has no use for it.

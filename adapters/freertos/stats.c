@@ -87,7 +87,7 @@ ALLOT_FUNCTION void vPortGetHeapStats(HeapStats_t *stats)
     const free_figures figures = read_free_figures();
     stats->xAvailableHeapSpaceInBytes = figures.now;
     stats->xMinimumEverFreeBytesRemaining = figures.lowest;
-    // All that is free may be slivers, which no search finds.
+    // Guards take their share of the largest, and the heap may have changed since it was found.
     if (stats->xNumberOfFreeBlocks != 0 &&
         stats->xSizeOfLargestFreeBlockInBytes < stats->xSizeOfSmallestFreeBlockInBytes) {
         stats->xSizeOfLargestFreeBlockInBytes = stats->xSizeOfSmallestFreeBlockInBytes;

@@ -2,6 +2,7 @@
 // here: defining them would bring stdio into every program.
 #include "adapters/libc/calls.h"
 
+#include "adapters/system/view.h"
 #include "heap/holes.h"
 
 #include <malloc.h>
@@ -10,11 +11,9 @@
 ALLOT_STEP struct mallinfo libc_mallinfo(void)
 {
     hole_tally holes = NO_HOLES;
-    allot_heap *const heap = allot_system_sole_heap;
-    if (heap != NULL) {
+    allot_heap *heap = NULL;
+    for (size_t bank = 0; (heap = system_heap_numbered(bank)) != NULL; bank++) {
         (void)allot_heap_count_holes(heap, &holes);
-    } else {
-        (void)allot_walk(allot_system_as_allocator(), allot_note_if_hole, &holes);
     }
     const allot_stats stats = allot_system_stats();
     return (struct mallinfo){

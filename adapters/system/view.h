@@ -16,6 +16,16 @@ typedef struct system_view {
 /// Opens the heap if that has not been done.
 system_view allot_system_view(void);
 
+/// The heap of the bank with this index; NULL past the last.
+ALLOT_STEP allot_heap *system_heap_numbered(size_t index)
+{
+    allot_banks *const banks = allot_system_banks();
+    if (banks != NULL) {
+        return allot_banks_heap(banks, index);
+    }
+    return index == 0 ? allot_system_heap() : NULL;
+}
+
 ALLOT_INLINE void *refuse_without_memory(size_t bytes)
 {
     allot_on_out_of_memory(NULL, bytes);

@@ -1,4 +1,4 @@
-/// Counting free blocks, for statistics. No call keeps such a count, and slivers are on no list.
+/// Counting free blocks, for statistics. Slivers are left out, since no request can have one.
 #ifndef ALLOT_HEAP_HOLES_H
 #define ALLOT_HEAP_HOLES_H
 
@@ -14,16 +14,8 @@ typedef struct hole_tally {
 
 #define NO_HOLES ((hole_tally){.count = 0, .least_bytes = UINT32_MAX})
 
-ALLOT_INLINE void note_hole(hole_tally *holes, uint32_t bytes)
-{
-    holes->count++;
-    holes->least_bytes = bytes < holes->least_bytes ? bytes : holes->least_bytes;
-}
-
-/// A visitor, for any allocator, whose context is a hole_tally.
-bool allot_note_if_hole(const allot_block *block, void *holes);
-
-/// As allot_heap_walk with that visitor, in about a sixth of the time.
+/// Adds the heap's holes to `*holes`, holding the lock for a few at a time. A hole that changes
+/// meanwhile may be missed or counted twice. False if damage prevents the count.
 bool allot_heap_count_holes(allot_heap *heap, hole_tally *holes);
 
 #endif

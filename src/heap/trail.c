@@ -6,9 +6,6 @@
 enum {
     /// The list heads that one stride looks at.
     TRAIL_HEADS = 8,
-    /// The used blocks that one sprint passes, and how many of them a hole takes the time of.
-    SPRINT_BLOCKS = 10,
-    SPRINT_BLOCKS_A_HOLE = 4,
 };
 
 /// Other data pass for the header only if they match 31 of its bits.
@@ -198,57 +195,4 @@ ALLOT_FUNCTION const void *allot_heap_finish_stride(const allot_heap *heap, heap
         trail->span.eighths = 0;
     }
     return NULL;
-}
-
-/// Whether a block of `bytes`, which may be any value, can lie from `start` up to at most `limit`.
-ALLOT_INLINE bool fits_before(heap_ref limit, heap_ref start, uint32_t bytes)
-{
-    const uint32_t eighths = in_eighths(bytes);
-    return eighths - 1U < (limit - start) / 8U && eighths % (GRANULE_BYTES / 8U) == 0;
-}
-
-/// Moves `*last` on over the blocks that follow it, short of the end marker. Under the lock.
-ALLOT_INLINE void pass_blocks(const allot_heap *heap, heap_span span, trail_anchor *last,
-                              hole_tally *holes)
-{
-    const heap_ref limit = end_marker_of(span);
-    for (uint32_t budget = SPRINT_BLOCKS; budget != 0; budget--) {
-        heap_ref start = last->end;
-        uint32_t bytes = read_used(heap, start) - TAG_USED;
-        if (ALLOT_UNLIKELY(!fits_before(limit, start, bytes))) {
-            if (budget <= SPRINT_BLOCKS_A_HOLE || !is_free_block(heap, span, last->end, &start)) {
-                return;
-            }
-            bytes = read_used(heap, start) - TAG_USED_AFTER_FREE;
-            if (!fits_before(limit, start, bytes)) {
-                return;
-            }
-            note_hole(holes, start - last->end);
-            budget -= SPRINT_BLOCKS_A_HOLE;
-        }
-        *last = (trail_anchor){.start = start, .end = start + bytes};
-    }
-}
-
-ALLOT_FUNCTION bool allot_heap_sprint(const allot_heap *heap, heap_trail *trail, hole_tally *holes)
-{
-    if (trail->span.eighths == 0 || trail->anchor_count == 0 || trail->doubted != 0) {
-        return false;
-    }
-    trail_anchor last = trail->anchors[trail->anchor_count - 1U];
-    if (last.end != trail->unseen) {
-        return false;
-    }
-    const allot_lock_key key = allot_lock_enter(&state_of(heap)->lock);
-    if (anchor_holds(heap, last)) {
-        pass_blocks(heap, trail->span, &last, holes);
-    }
-    allot_lock_leave(&state_of(heap)->lock, key);
-    if (last.end == trail->unseen) {
-        return false;
-    }
-    trail->unseen = last.end;
-    trail->strides++;
-    add_anchor(heap, trail, last);
-    return true;
 }

@@ -8,7 +8,6 @@
 #ifndef ALLOT_HEAP_TRAIL_H
 #define ALLOT_HEAP_TRAIL_H
 
-#include "heap/holes.h"
 #include "heap/layout.h"
 
 enum {
@@ -55,9 +54,5 @@ stride_outcome allot_heap_take_stride(const allot_heap *heap, heap_trail *trail,
 const void *allot_heap_finish_stride(const allot_heap *heap, heap_trail *trail,
                                      const heap_stride *stride, allot_visitor *visit,
                                      void *context);
-
-/// Moves past several sound blocks in one critical section, and adds the free ones to `*holes`.
-/// False if it cannot, and a stride has to find the way or the damage.
-bool allot_heap_sprint(const allot_heap *heap, heap_trail *trail, hole_tally *holes);
 
 #endif

@@ -144,15 +144,75 @@ static void damage_that_comes_while_a_block_slides_is_reported_and_loses_nothing
     assert_true(has_pattern(before, 400, 1));
 }
 
-static void a_count_of_holes_ends_at_a_size_that_is_off_the_alignment(void **state)
+enum {
+    COMB_HOLES = 60,
+};
+
+static uint32_t *comb[COMB_HOLES * 20];
+
+/// Every twentieth block becomes a hole. The rest of the heap is one more.
+static allot_heap *heap_with_a_comb(void)
+{
+    static unsigned char memory[HEAP_BYTES];
+    allot_heap *const heap = allot_heap_init(memory, sizeof memory);
+    for (size_t i = 0; i < COUNT_OF(comb); i++) {
+        comb[i] = allot_heap_alloc(heap, 60);
+    }
+    for (size_t i = 0; i < COUNT_OF(comb); i += 20) {
+        allot_heap_free(heap, comb[i]);
+    }
+    return heap;
+}
+
+static uint32_t holes_in(allot_heap *heap)
+{
+    hole_tally holes = NO_HOLES;
+    assert_true(allot_heap_count_holes(heap, &holes));
+    return holes.count;
+}
+
+static void a_count_of_holes_locks_for_six_at_most_and_passes_no_used_block(void **state)
 {
     (void)state;
-    allot_heap *const heap = fenced_heap(8192);
-    uint32_t *blocks[4];
-    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
-        blocks[i] = allot_heap_alloc(heap, 400);
+    allot_heap *const heap = heap_with_a_comb();
+    locks_taken = 0;
+    assert_int_equal(holes_in(heap), COMB_HOLES + 1);
+    assert_in_range(locks_taken, COMB_HOLES / 6, COMB_HOLES / 6 + 3);
+}
+
+static unsigned locks_to_go;
+static size_t hole_to_move;
+
+/// The hole takes in the block before it, so it keeps its end and its links' place on a new list.
+static void move_a_hole_once(void)
+{
+    if (locks_to_go-- == 0) {
+        before_lock = NULL;
+        allot_heap_free(interrupted, comb[hole_to_move * 20 - 1]);
     }
-    blocks[2][-1] += 8U * HEADER_MIX;
+}
+
+static void a_count_of_holes_is_off_by_no_more_than_what_changed_meanwhile(void **state)
+{
+    (void)state;
+    for (unsigned lock = 0; lock < COMB_HOLES / 6; lock++) {
+        for (hole_to_move = 1; hole_to_move < COMB_HOLES; hole_to_move++) {
+            interrupted = heap_with_a_comb();
+            locks_to_go = lock;
+            before_lock = move_a_hole_once;
+            assert_in_range(holes_in(interrupted), COMB_HOLES, COMB_HOLES + 2);
+            assert_null(before_lock);
+        }
+    }
+}
+
+static void a_count_of_holes_gets_past_a_damaged_link_but_not_a_header_too(void **state)
+{
+    (void)state;
+    allot_heap *const heap = heap_with_a_comb();
+    comb[201][-3] ^= 0x40U;
+    assert_int_equal(holes_in(heap), COMB_HOLES + 1);
+    comb[5][-1] += 8U * HEADER_MIX;
     assert_false(allot_heap_count_holes(heap, &(hole_tally){0}));
 }
 
@@ -164,7 +224,9 @@ int main(void)
         PROMISE(a_realloc_keeps_no_large_hole_from_others_while_it_copies),
         PROMISE(a_check_believes_nothing_that_it_saw_before_it_had_the_lock),
         PROMISE(damage_that_comes_while_a_block_slides_is_reported_and_loses_nothing),
-        PROMISE(a_count_of_holes_ends_at_a_size_that_is_off_the_alignment),
+        PROMISE(a_count_of_holes_locks_for_six_at_most_and_passes_no_used_block),
+        PROMISE(a_count_of_holes_is_off_by_no_more_than_what_changed_meanwhile),
+        PROMISE(a_count_of_holes_gets_past_a_damaged_link_but_not_a_header_too),
     };
     return cmocka_run_group_tests(threads, NULL, NULL);
 }
