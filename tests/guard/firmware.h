@@ -3,14 +3,9 @@
 #define ALLOT_TESTS_GUARD_FIRMWARE_H
 
 #include "allot.h"
+#include "guard/sites.h"
 
 #include <cmocka.h>
-
-/// For a function whose calls are to be told from any others. It must end without a tail call.
-#define SITE_FUNCTION __attribute__((noinline, aligned(512))) static
-#define NO_TAIL_CALL() __asm__ volatile("" : : : "memory")
-#define assert_site_in(site, function)                                                             \
-    assert_in_range((site).address - (uintptr_t)(function), 1, 511)
 
 // NOLINTBEGIN(misc-definitions-in-headers): see above
 static allot_report last_report;

@@ -2,12 +2,13 @@
 #include "guard/firmware.h"
 
 #include "allot_freertos.h"
+#include "board/stack_depth.h"
 
 #include <string.h>
 
 static uint8_t *blocks[6];
 
-SITE_FUNCTION void allocate_each_way(void)
+SITE_FUNCTION static void allocate_each_way(void)
 {
     blocks[0] = pvPortMalloc(10);
     blocks[1] = allot_freertos_alloc_from_isr(10);
@@ -17,7 +18,7 @@ SITE_FUNCTION void allocate_each_way(void)
     blocks[5] = allot_freertos_realloc(NULL, 10);
 }
 
-SITE_FUNCTION void free_each_way(void)
+SITE_FUNCTION static void free_each_way(void)
 {
     vPortFree(blocks[0]);
     allot_freertos_free_from_isr(blocks[1]);
@@ -62,6 +63,17 @@ static void assert_no_copy_is_left_by_resizing_to(size_t bytes)
 }
 #endif
 
+#ifndef ALLOT_PLAN_HEADER
+static void check_and_free_an_overrun_block(void)
+{
+    uint8_t *const block = pvPortMalloc(10);
+    ((volatile uint8_t *)block)[10] ^= 1U;
+    assert_false(allot_heap_check(allot_freertos_heap()));
+    vPortFree(block);
+    (void)claim_fault(ALLOT_FAULT_OVERRUN, block);
+}
+#endif
+
 int main(void)
 {
     const allot_allocator heap = allot_system_as_allocator();
@@ -103,5 +115,8 @@ int main(void)
     assert_no_copy_is_left_by_resizing_to(SECRET_BYTES - 100);
 #endif
     assert_int_equal(fault_count, 0);
+#ifndef ALLOT_PLAN_HEADER
+    assert_in_range(stack_bytes_of(check_and_free_an_overrun_block), 1, 1024); // As documented.
+#endif
     return 0;
 }

@@ -12,7 +12,7 @@
 
 static void *volatile blocks[10];
 
-SITE_FUNCTION void allocate_each_way()
+SITE_FUNCTION static void allocate_each_way()
 {
     void *aligned = nullptr;
     blocks[0] = malloc(10);
@@ -26,7 +26,7 @@ SITE_FUNCTION void allocate_each_way()
     blocks[8] = operator new[](10, std::align_val_t{32}, std::nothrow);
 }
 
-SITE_FUNCTION void free_each_way()
+SITE_FUNCTION static void free_each_way()
 {
     free(blocks[0]);
     _free_r(_REENT, blocks[1]);

@@ -2,6 +2,7 @@
 #ifndef ALLOT_TESTS_GUARD_FIXTURE_H
 #define ALLOT_TESTS_GUARD_FIXTURE_H
 
+#include "guard/sites.h"
 #include "guard/subjects.h"
 #include "support/testing.h"
 
@@ -46,13 +47,6 @@ uint8_t *alloc_here(size_t bytes);
 uint8_t *alloc_elsewhere(size_t bytes);
 uint8_t *realloc_here(void *block, size_t old_bytes, size_t bytes);
 void free_here(void *block);
-
-/// For a function that takes note of sites: it has a place of its own, and makes no tail call.
-#define SITE_FUNCTION __attribute__((noinline, aligned(SITE_FUNCTION_BYTES)))
-#define SITE_FUNCTION_BYTES 1024
-#define NO_TAIL_CALL() __asm__ volatile("" : : : "memory")
-#define assert_site_in(site, function)                                                             \
-    assert_in_range((site).address - (uintptr_t)(function), 1, SITE_FUNCTION_BYTES - 1)
 
 /// Claims the one report since the last claim, which must be of this kind.
 allot_report claim_report(allot_fault fault);
