@@ -1,20 +1,21 @@
-// The count follows the lists. If they keep changing just where it has paused, or a link is
-// damaged, it walks every block instead.
+// The count follows the lists. If they keep changing just where it has paused, or lead it to
+// something that is no hole of theirs, it walks every block instead.
 #include "heap/holes.h"
 
-#include "heap/lists.h"
-#include "heap/regions.h"
+#include "heap/verify.h"
 
 enum {
-    HOLES_UNDER_THE_LOCK = 6,
+    HOLES_UNDER_THE_LOCK = 4,
     TRIES_AT_A_LIST = 3,
 };
 
-/// The link that the count will follow next.
-typedef struct list_link {
-    uint32_t from; ///< As a block's `previous`.
+/// How far the count has come along one list.
+typedef struct list_place {
+    uint32_t number;
+    uint32_t from; ///< The next link's two ends. This one is as a block's `previous`.
     heap_ref to;
-} list_link;
+    uint32_t passed_bytes;
+} list_place;
 
 ALLOT_INLINE void note_hole(hole_tally *holes, uint32_t bytes)
 {
@@ -22,26 +23,28 @@ ALLOT_INLINE void note_hole(hole_tally *holes, uint32_t bytes)
     holes->least_bytes = bytes < holes->least_bytes ? bytes : holes->least_bytes;
 }
 
-/// Moves `*link` on over a few holes, under the lock. False if its ends do not lead to each other,
-/// as happens whenever either has left the list.
-ALLOT_PEEKING bool pass_holes(const allot_heap *heap, list_link *link, hole_tally *holes)
+/// Moves `*place` on over a few holes, under the lock. False if the list no longer runs through it.
+ALLOT_PEEKING bool pass_holes(const allot_heap *heap, list_place *place, hole_tally *holes)
 {
-    if (link->from < LIST_COUNT) {
-        link->to = *list_head(heap, link->from);
-    } else if (*next_before(heap, link->from) != link->to) {
+    if (place->from == place->number) {
+        place->to = *list_head(heap, place->number);
+    } else if (*next_before(heap, place->from) != place->to) {
         return false;
     }
-    for (uint32_t left = HOLES_UNDER_THE_LOCK; left != 0 && link->to != handle_ref(heap); left--) {
-        const heap_ref end = link->to;
-        const heap_span span = span_around(heap, end);
-        if (!can_end_at(span, end) || end - span.base <= SLIVER_BYTES ||
-            *previous_before(heap, end) != link->from) {
+    for (uint32_t left = HOLES_UNDER_THE_LOCK; left != 0 && place->to != handle_ref(heap); left--) {
+        const heap_ref end = place->to;
+        if (!belongs_on_list(heap, end, place->number) ||
+            *previous_before(heap, end) != place->from) {
             return false;
         }
-        note_hole(holes, end - *footer_before(heap, end));
-        *link = (list_link){.from = end, .to = *next_before(heap, end)};
+        const uint32_t bytes = end - *footer_before(heap, end);
+        note_hole(holes, bytes);
+        place->passed_bytes += bytes;
+        place->from = end;
+        place->to = *next_before(heap, end);
     }
-    return true;
+    // Holes that keep coming round again would otherwise keep the count going for ever.
+    return place->passed_bytes <= gauge_free_bytes(&state_of(heap)->gauge);
 }
 
 /// Changes `*holes` only if it reaches the list's end.
@@ -49,13 +52,13 @@ ALLOT_INLINE bool count_list(const allot_heap *heap, uint32_t number, hole_tally
 {
     for (uint32_t tries = 0; tries < TRIES_AT_A_LIST; tries++) {
         hole_tally tally = *holes;
-        list_link link = {.from = number};
+        list_place place = {.number = number, .from = number};
         bool holds = true;
         while (holds) {
             const allot_lock_key key = allot_lock_enter(&state_of(heap)->lock);
-            holds = pass_holes(heap, &link, &tally);
+            holds = pass_holes(heap, &place, &tally);
             allot_lock_leave(&state_of(heap)->lock, key);
-            if (holds && link.to == handle_ref(heap)) {
+            if (holds && place.to == handle_ref(heap)) {
                 *holes = tally;
                 return true;
             }

@@ -14,8 +14,8 @@ typedef struct hole_tally {
 
 #define NO_HOLES ((hole_tally){.count = 0, .least_bytes = UINT32_MAX})
 
-/// Adds the heap's holes to `*holes`, holding the lock for a few at a time. A hole that changes
-/// meanwhile may be missed or counted twice. False if damage prevents the count.
+/// Adds the heap's holes to `*holes`, holding the lock for a few at a time. If the heap changes
+/// meanwhile, the count is an estimate. False if a damaged header or footer prevents it.
 bool allot_heap_count_holes(allot_heap *heap, hole_tally *holes);
 
 #endif

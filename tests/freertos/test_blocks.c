@@ -172,7 +172,7 @@ static void a_full_heap_has_statistics(void **state)
     assert_int_equal(stats.xSizeOfSmallestFreeBlockInBytes, SIZE_MAX);
 }
 
-static void the_statistics_hold_the_lock_for_six_holes_at_most(void **state)
+static void the_statistics_hold_the_lock_for_four_holes_at_most(void **state)
 {
     (void)state;
     void *blocks[240];
@@ -184,7 +184,7 @@ static void the_statistics_hold_the_lock_for_six_holes_at_most(void **state)
     }
     const unsigned long before = locks_taken;
     assert_true(heap_stats().xNumberOfFreeBlocks > COUNT_OF(blocks) / 2);
-    assert_true(locks_taken - before >= COUNT_OF(blocks) / 2 / 6);
+    assert_true(locks_taken - before >= COUNT_OF(blocks) / 2 / 4);
 }
 
 static void the_counts_pass_two_to_the_31st(void **state)
@@ -308,7 +308,7 @@ int run_block_tests(void)
         HEAP_PROMISE(the_free_bytes_are_read_without_a_lock),
         HEAP_PROMISE(the_statistics_have_all_seven_fields),
         HEAP_PROMISE(a_full_heap_has_statistics),
-        HEAP_PROMISE(the_statistics_hold_the_lock_for_six_holes_at_most),
+        HEAP_PROMISE(the_statistics_hold_the_lock_for_four_holes_at_most),
         HEAP_PROMISE(the_counts_pass_two_to_the_31st),
         HEAP_PROMISE(a_bad_pointer_is_reported_and_not_counted_cleared_or_traced),
         HEAP_PROMISE(clearing_leaves_nothing_of_a_block_that_is_freed_moved_or_shrunk),

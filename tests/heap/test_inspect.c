@@ -237,6 +237,14 @@ static void holes_are_counted_as_a_walk_counts_them(void **state)
     assert_true(assert_sound(heap).free_blocks > 2);
 }
 
+static void a_count_of_holes_reads_no_list_that_a_small_heap_lacks(void **state)
+{
+    (void)state;
+    const fixture f = fresh_heap(512);
+    ((uint32_t *)f.heap)[-2] |= 1U; // The map's bit for the last list.
+    assert_counting_agrees_with_a_walk(f.heap);
+}
+
 static void the_check_finds_any_flipped_bit_of_a_header_link_head_or_map(void **state)
 {
     (void)state;
@@ -248,6 +256,8 @@ static void the_check_finds_any_flipped_bit_of_a_header_link_head_or_map(void **
     for (size_t i = 0; i < COUNT_OF(blocks); i += 2) {
         allot_heap_free(f.heap, blocks[i]);
     }
+    hole_tally sound = NO_HOLES;
+    assert_true(allot_heap_count_holes(f.heap, &sound));
     uint32_t *words[256];
     uint32_t **end = words;
     assert_true(allot_heap_walk(f.heap, mark_bookkeeping, &end));
@@ -263,8 +273,10 @@ static void the_check_finds_any_flipped_bit_of_a_header_link_head_or_map(void **
             **word ^= 1U << bit;
             assert_false(allot_heap_check(f.heap));
             hole_tally holes = NO_HOLES;
-            (void)allot_heap_count_holes(f.heap, &holes);
-            assert_in_range(holes.count, 0, COUNT_OF(blocks) / 2 + 1);
+            if (allot_heap_count_holes(f.heap, &holes)) { // A lost bit of a map hides one list.
+                assert_in_range(holes.count, sound.count - 4, sound.count);
+                assert_true(holes.least_bytes >= sound.least_bytes && holes.least_bytes % 8 == 0);
+            }
             **word ^= 1U << bit;
         }
     }
@@ -324,6 +336,7 @@ int run_inspect_tests(void)
         PROMISE(a_walk_is_not_misled_by_new_contents_where_it_rests),
         PROMISE(the_check_finds_any_flipped_bit_of_the_region_table),
         PROMISE(holes_are_counted_as_a_walk_counts_them),
+        PROMISE(a_count_of_holes_reads_no_list_that_a_small_heap_lacks),
         PROMISE(a_visitor_may_stop_the_walk_or_free_what_it_is_shown),
         PROMISE(the_check_finds_any_flipped_bit_of_a_header_link_head_or_map),
         PROMISE(a_walk_that_is_thrown_back_ends_at_damage_that_it_had_passed),

@@ -171,38 +171,74 @@ static uint32_t holes_in(allot_heap *heap)
     return holes.count;
 }
 
-static void a_count_of_holes_locks_for_six_at_most_and_passes_no_used_block(void **state)
+static void a_count_of_holes_locks_for_four_at_most_and_passes_no_used_block(void **state)
 {
     (void)state;
     allot_heap *const heap = heap_with_a_comb();
     locks_taken = 0;
     assert_int_equal(holes_in(heap), COMB_HOLES + 1);
-    assert_in_range(locks_taken, COMB_HOLES / 6, COMB_HOLES / 6 + 3);
+    assert_in_range(locks_taken, COMB_HOLES / 4, COMB_HOLES / 4 + 3);
 }
 
 static unsigned locks_to_go;
 static size_t hole_to_move;
 
-/// The hole takes in the block before it, so it keeps its end and its links' place on a new list.
-static void move_a_hole_once(void)
+/// Two neighbours on a list each take in the block before, and so are neighbours on another.
+static void move_two_holes_once(void)
 {
     if (locks_to_go-- == 0) {
         before_lock = NULL;
         allot_heap_free(interrupted, comb[hole_to_move * 20 - 1]);
+        allot_heap_free(interrupted, comb[hole_to_move * 20 + 19]);
     }
 }
 
 static void a_count_of_holes_is_off_by_no_more_than_what_changed_meanwhile(void **state)
 {
     (void)state;
-    for (unsigned lock = 0; lock < COMB_HOLES / 6; lock++) {
-        for (hole_to_move = 1; hole_to_move < COMB_HOLES; hole_to_move++) {
+    for (unsigned lock = 0; lock < COMB_HOLES / 4; lock++) {
+        for (hole_to_move = 1; hole_to_move < COMB_HOLES - 1; hole_to_move++) {
             interrupted = heap_with_a_comb();
             locks_to_go = lock;
-            before_lock = move_a_hole_once;
-            assert_in_range(holes_in(interrupted), COMB_HOLES, COMB_HOLES + 2);
+            before_lock = move_two_holes_once;
+            assert_in_range(holes_in(interrupted), COMB_HOLES - 1, COMB_HOLES + 3);
             assert_null(before_lock);
         }
+    }
+}
+
+static unsigned rotations;
+
+/// Takes the first twelve holes of the list, and puts them back with the first four behind.
+static void rotate_holes(void)
+{
+    if (locks_to_go != 0) {
+        locks_to_go--;
+        return;
+    }
+    before_lock = NULL;
+    void *taken[12];
+    for (size_t i = 0; i < COUNT_OF(taken); i++) {
+        taken[i] = allot_heap_alloc(interrupted, 60);
+    }
+    for (size_t i = COUNT_OF(taken); i-- > 0;) {
+        allot_heap_free(interrupted, taken[(i + 4) % COUNT_OF(taken)]);
+    }
+    before_lock = ++rotations < 100000 ? rotate_holes : NULL;
+}
+
+static void a_count_of_holes_ends_though_they_keep_coming_round(void **state)
+{
+    (void)state;
+    for (unsigned lock = 0; lock < COMB_HOLES / 4; lock++) {
+        interrupted = heap_with_a_comb();
+        locks_to_go = lock;
+        rotations = 0;
+        before_lock = rotate_holes;
+        const uint32_t holes = holes_in(interrupted);
+        before_lock = NULL;
+        assert_int_equal(holes, COMB_HOLES + 1);
+        assert_in_range(rotations, 1, 10000);
     }
 }
 
@@ -224,8 +260,9 @@ int main(void)
         PROMISE(a_realloc_keeps_no_large_hole_from_others_while_it_copies),
         PROMISE(a_check_believes_nothing_that_it_saw_before_it_had_the_lock),
         PROMISE(damage_that_comes_while_a_block_slides_is_reported_and_loses_nothing),
-        PROMISE(a_count_of_holes_locks_for_six_at_most_and_passes_no_used_block),
+        PROMISE(a_count_of_holes_locks_for_four_at_most_and_passes_no_used_block),
         PROMISE(a_count_of_holes_is_off_by_no_more_than_what_changed_meanwhile),
+        PROMISE(a_count_of_holes_ends_though_they_keep_coming_round),
         PROMISE(a_count_of_holes_gets_past_a_damaged_link_but_not_a_header_too),
     };
     return cmocka_run_group_tests(threads, NULL, NULL);
