@@ -2,7 +2,7 @@
 #ifndef ALLOT_TESTS_GUARD_SITES_H
 #define ALLOT_TESTS_GUARD_SITES_H
 
-#define SITE_FUNCTION_BYTES 1024
+#define SITE_FUNCTION_BYTES 512
 
 /// The function has a place of its own. It must end without a tail call.
 #define SITE_FUNCTION __attribute__((noinline, aligned(SITE_FUNCTION_BYTES)))
